@@ -1,0 +1,1 @@
+"""Scrapy project that fetches mail from list archives."""

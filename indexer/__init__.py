@@ -1,0 +1,1 @@
+"""Mail in, commits out: readers, dialects, noise rules, the store and the index."""

@@ -1,0 +1,33 @@
+"""Failures that a user can act on. Each message is one line that says what to do."""
+
+
+class DsearchError(Exception):
+    """Base of every error that dsearch raises on purpose."""
+
+
+class WriterBusy(DsearchError):
+    """Another process is writing to the same data folder."""
+
+
+class StoreUnusable(DsearchError):
+    """The store is damaged, or comes from a newer dsearch."""
+
+
+class IndexUnusable(DsearchError):
+    """The index is missing, damaged or outdated. A rebuild from the store mends it."""
+
+
+class NotMail(DsearchError):
+    """A file holds no mail in any form that dsearch reads."""
+
+
+class UnreadMail(DsearchError):
+    """A mail may describe a commit, but could not be read. It is kept and counted."""
+
+
+class LimitExceeded(DsearchError):
+    """Input is past one of the limits in `indexer.limits`."""
+
+
+class BadQuery(DsearchError):
+    """A query or filter cannot be understood."""

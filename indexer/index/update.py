@@ -1,0 +1,2 @@
+def update_index(home, store, *, rebuild, parallel, advance):
+    return []

@@ -1,0 +1,80 @@
+"""The one way to change a data folder: lock it, store mail, then bring the index up to date."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from indexer import limits
+from indexer.errors import WriterBusy
+from indexer.home import create_home
+from indexer.index.update import update_index
+from indexer.store import Store
+
+_COMMIT_EVERY_BYTES = 32 * limits.MIB
+
+
+@dataclass
+class Tally:
+    """What one run did with the mail that it met. Unread mail is counted by reason."""
+
+    new: int = 0
+    duplicate: int = 0
+    unread: Counter[str] = field(default_factory=Counter)
+
+    def __str__(self) -> str:
+        return f"{self.new:,} new, {self.duplicate:,} duplicate, {self.unread.total():,} unread"
+
+
+class Writer:
+    def __init__(self, home: Path, store: Store) -> None:
+        self.home = home
+        self.store = store
+        self.tally = Tally()
+        self._arrived_before = store.last_arrival()
+        self._uncommitted_bytes = 0
+
+    def add(self, raw: bytes, list_name: str = "", url: str = "") -> None:
+        """Keep one mail, or raise LimitExceeded. It is safe on disk after `store.commit`."""
+        limits.check_mail(raw)
+        if self.store.add(raw, list_name, url):
+            self.tally.new += 1
+        else:
+            self.tally.duplicate += 1
+        self._uncommitted_bytes += len(raw)
+        if self._uncommitted_bytes > _COMMIT_EVERY_BYTES:
+            self.store.commit()
+            self._uncommitted_bytes = 0
+
+    def index(
+        self, *, rebuild: bool = False, parallel: bool = True, advance: Callable[[int], None] = lambda _: None
+    ) -> None:
+        """Commit the store and index all that the index lacks. `advance` hears of each batch's bytes."""
+        self.store.commit()
+        unread = update_index(self.home, self.store, rebuild=rebuild, parallel=parallel, advance=advance)
+        self.tally.unread.update(why for arrival, why in unread if arrival > self._arrived_before)
+
+
+@contextmanager
+def open_writer(home: Path) -> Iterator[Writer]:
+    """Raises WriterBusy at once when another writer is running. Uncommitted work is dropped on exit."""
+    create_home(home)
+    with _lock(home), closing(Store.open(home, create=True)) as store:
+        yield Writer(home, store)
+
+
+@contextmanager
+def _lock(home: Path) -> Iterator[None]:
+    # SQLite's lock is portable, ends with a killed process, and is not inherited by forked workers.
+    with closing(sqlite3.connect(home / "writer.lock", timeout=0)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise WriterBusy(f"another dsearch is writing to {home}; try again when it is done") from None
+        (home / "writer.lock").chmod(0o600)
+        yield

@@ -1,0 +1,83 @@
+"""The `dsearch` command: finds the subcommand, and turns failures into one line and an exit code."""
+
+import io
+import os
+import sqlite3
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from indexer.errors import DsearchError, WriterBusy
+from search.cli.options import home_option
+from search.cli.terminal import EXIT_BUSY, EXIT_ERROR, report_error
+
+# Each is imported only when it runs, which keeps Scrapy and mail-parser off the search path.
+_MODULES = {
+    "search": "find",
+    "show": "show",
+    "changes": "changes",
+    "export": "export",
+    "crawl": "crawl",
+    "import": "import_",
+    "forget": "forget",
+    "status": "status",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command: click.Command = import_module(f"search.cli.{_MODULES[cmd_name]}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Anything but a command's name starts a search, whose options may come first."""
+        own = 0
+        while own < len(args) and args[own].partition("=")[0] == "--home":
+            own += 1 if "=" in args[own] else 2
+        if args[own:] and args[own] not in (*_MODULES, "--help", "-h", "--version"):
+            args = [*args[:own], "search", *args[own:]]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader has what it wanted. Python would complain again when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except KeyboardInterrupt:
+            report_error("interrupted")
+        except WriterBusy as error:
+            report_error(str(error))
+            ctx.exit(EXIT_BUSY)
+        except (DsearchError, OSError) as error:
+            report_error(str(error))
+        except sqlite3.Error as error:
+            report_error(f"cannot use the store: {error}")
+        ctx.exit(EXIT_ERROR)
+
+
+@click.group("dsearch", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="dsearch")
+@home_option
+def main() -> None:
+    """Find when a symbol or page changed, from a project's commit mails.
+
+    Without a command, the arguments are a search.
+
+    \b
+    Examples:
+      dsearch crawl commits@tvm.apache.org --since 2025-08
+      dsearch prefetch_scope
+      dsearch export -o changes.csv
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")

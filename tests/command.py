@@ -1,0 +1,40 @@
+"""Runs the installed command as a user would."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+EXECUTABLE = Path(sys.executable).with_name("dsearch")
+
+
+class Command:
+    def __init__(self, home):
+        self.home = home
+
+    @property
+    def environment(self):
+        return {**os.environ, "DSEARCH_HOME": str(self.home), "NO_PROXY": "*", "no_proxy": "*"}
+
+    def __call__(self, *args, exits=0, **options):
+        """Run to the end and check the exit code; `exits=None` accepts any."""
+        options.setdefault("env", self.environment)
+        done = subprocess.run(
+            [EXECUTABLE, *map(str, args)], capture_output=True, encoding="utf-8", timeout=120, **options
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert exits is None or done.returncode == exits, done.stdout + done.stderr
+        return done
+
+    def start(self, *args, **options):
+        return subprocess.Popen([EXECUTABLE, *map(str, args)], env=self.environment, **options)
+
+    def records(self, *args, exits=0):
+        lines = self(*args, "--format", "jsonl", exits=exits).stdout.split("\n")
+        return [json.loads(line) for line in lines if line]
+
+    def export(self, *args):
+        return list(csv.DictReader(io.StringIO(self("export", *args).stdout)))
