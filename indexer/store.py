@@ -118,6 +118,9 @@ class Store:
     def last_arrival(self) -> int:
         return int(self.db.execute("SELECT coalesce(max(id), 0) FROM arrival").fetchone()[0])
 
+    def count_mails(self) -> int:
+        return int(self.db.execute("SELECT count(*) FROM arrival WHERE is_first").fetchone()[0])
+
     def bytes_after(self, arrival: int) -> int:
         query = "SELECT total(size) FROM arrival JOIN mail ON mail.id = mail_id WHERE arrival.id > ?"
         return int(self.db.execute(query, (arrival,)).fetchone()[0])

@@ -1,2 +1,110 @@
-def update_index(home, store, *, rebuild, parallel, advance):
+"""Brings the index up to date with the store. Killed at any point, it leaves the last manifest valid."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from math import log
+from pathlib import Path
+
+from indexer import limits
+from indexer.errors import IndexUnusable
+from indexer.index.build import Unread, finish_piece, write_pieces
+from indexer.index.local import LocalIndex, load, load_current
+from indexer.index.manifest import (
+    Manifest,
+    PieceEntry,
+    check_piece,
+    index_folder,
+    new_piece_folder,
+    save_manifest,
+    sweep,
+)
+from indexer.index.piece import Piece, PieceWriter
+from indexer.index.workers import build_batches
+from indexer.merge import merge_all
+from indexer.model import Commit
+from indexer.store import Store
+
+_SMALLEST_TIER_BYTES = limits.MIB // 4
+_LARGE_PIECE_BYTES = 4 * limits.MIB
+_FULL_PIECE_BYTES = 256 * limits.MIB  # a Whoosh column ends at 4 GiB
+
+
+def update_index(
+    home: Path, store: Store, *, rebuild: bool, parallel: bool, advance: Callable[[int], None]
+) -> Unread:
+    """Returns the newly met mail that could not be read."""
+    folder = index_folder(home)
+    folder.mkdir(mode=0o700, exist_ok=True)
+    live = _load_usable(folder, store)
+    if live:
+        sweep(folder, live.pieces)
+    manifest = live if live and not rebuild else Manifest(store.identity, 0, {}, [])
+    arrivals, size = (
+        store.arrivals_after(manifest.indexed_through),
+        store.bytes_after(manifest.indexed_through),
+    )
+    unread: Unread = []
+    for last, batch_size, built in build_batches(folder, arrivals, size, parallel=parallel):
+        counts = Counter(manifest.unread) + Counter(why for _, why in built.unread)
+        manifest = Manifest(manifest.store, last, dict(counts), manifest.pieces + built.pieces)
+        manifest = _merge_copies(folder, manifest, built.names)
+        if not (rebuild and live):  # a rebuild leaves searches the old index until it is done
+            save_manifest(folder, manifest)
+        unread += built.unread
+        advance(batch_size)
+    while crowded := _find_crowded_tier(manifest.pieces):
+        manifest = _merge_pieces(folder, manifest, crowded)
+    save_manifest(folder, manifest)
+    sweep(folder, manifest.pieces)
+    return unread
+
+
+def _load_usable(folder: Path, store: Store) -> Manifest | None:
+    try:
+        manifest = load_current(folder, store)
+        return manifest._replace(pieces=[check_piece(folder, entry) for entry in manifest.pieces])
+    except IndexUnusable:
+        return None
+
+
+def _merge_copies(folder: Path, manifest: Manifest, new_names: list[str]) -> Manifest:
+    """Replace the commits that now have several documents by one merged document each."""
+    with closing(LocalIndex(folder, manifest)) as index:
+        merged, _ = write_pieces(folder, _take_copies(index.pieces, sorted(set(new_names))))
+        kept = [
+            entry._replace(deleted=sorted(piece.deleted))
+            for entry, piece in zip(manifest.pieces, index.pieces, strict=True)
+            if len(piece.deleted) < len(piece)
+        ]
+    return manifest._replace(pieces=kept + merged)
+
+
+def _take_copies(pieces: list[Piece], names: list[str]) -> Iterator[Commit]:
+    for name in names:
+        places = [(piece, number) for piece in pieces for number in piece.named(name)]
+        if len(places) > 1:
+            yield from merge_all([load(piece, number) for piece, number in places])
+            for piece, number in places:
+                piece.deleted.add(number)
+
+
+def _find_crowded_tier(pieces: list[PieceEntry]) -> list[PieceEntry]:
+    """Each piece costs a search time to open; each merge copies. Tiers four times apart bound both."""
+    tiers = defaultdict(list)
+    for entry in pieces:
+        if entry.size < _FULL_PIECE_BYTES:
+            tiers[int(log(max(entry.size / _SMALLEST_TIER_BYTES, 1), 4))].append(entry)
+    for _, tier in sorted(tiers.items()):
+        # Large pieces wait longer, so that an import on many cores does not end in copying them all.
+        if len(tier) > (8 if tier[0].size > _LARGE_PIECE_BYTES else 3):
+            return tier[:9]
     return []
+
+
+def _merge_pieces(folder: Path, manifest: Manifest, chosen: list[PieceEntry]) -> Manifest:
+    writer = PieceWriter(new_piece_folder(folder))
+    with closing(LocalIndex(folder, manifest._replace(pieces=chosen))) as index:
+        writer.absorb(index.pieces)
+    others = [entry for entry in manifest.pieces if entry not in chosen]
+    return manifest._replace(pieces=[*others, finish_piece(writer)])

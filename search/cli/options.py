@@ -1,10 +1,15 @@
 """Options that mean the same on every command."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
 from indexer.home import find_home
+from search.records import Verdict
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def _remember_home(ctx: click.Context, _: click.Parameter, value: str | None) -> None:
@@ -20,6 +25,60 @@ home_option = click.option(
     help="Data folder. Default: $DSEARCH_HOME, else the user data folder.",
 )
 quiet_option = click.option("-q", "--quiet", is_flag=True, help="Print only watch hits and errors.")
+diff_option = click.option("--diff", is_flag=True, help="Show the changed lines.")
+format_option = click.option(
+    "--format", "form", type=click.Choice(["text", "csv", "jsonl"], case_sensitive=False), default="text"
+)
+
+
+def _all_of(*options: Callable[[Any], Any]) -> Callable[[_Function], _Function]:
+    def decorate(function: _Function) -> _Function:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+# The parameters' names are the fields of `Query`.
+reading_options = _all_of(
+    click.option(
+        "--as", "read_as", type=click.Choice(["symbol", "page", "commit"]), help="Read QUERY in one way only."
+    ),
+    click.option("-e", "--regex", is_flag=True, help="QUERY is a regular expression (RE2)."),
+    click.option(
+        "-s/-i",
+        "--case-sensitive/--ignore-case",
+        default=None,
+        help="By default, case counts when QUERY has a capital.",
+    ),
+)
+filter_options = _all_of(
+    click.option(
+        "--since", metavar="WHEN", help="From 2025, 2025-08, 2025-08-13, 30d or a commit, inclusive."
+    ),
+    click.option("--until", metavar="WHEN", help="Up to such a date or commit, inclusive."),
+    click.option("--path", "paths", metavar="GLOB", multiple=True, help="Only these files or folders."),
+    click.option("--exclude", metavar="GLOB", multiple=True, help="Not these files or folders."),
+    click.option("--repo", "repos", metavar="NAME", multiple=True, help="Only this repository."),
+    click.option("--branch", "branches", metavar="NAME", multiple=True, help="Only this branch."),
+    click.option("--list", "lists", metavar="ADDRESS", multiple=True, help="Only mail of this list."),
+    click.option(
+        "--author", "authors", metavar="TEXT", multiple=True, help="Only authors whose name holds this."
+    ),
+    click.option(
+        "--verdict",
+        "verdicts",
+        type=click.Choice([verdict.value for verdict in Verdict], case_sensitive=False),
+        multiple=True,
+        help="Only records with this verdict.",
+    ),
+    click.option("--all", "noise", is_flag=True, help="Include noise."),
+)
+order_options = _all_of(
+    click.option("--first", "oldest_first", is_flag=True, help="Oldest first."),
+    click.option("-n", "limit", metavar="N", type=click.IntRange(min=1), help="At most N commits."),
+)
 
 
 def current_home() -> Path:

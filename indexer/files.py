@@ -1,0 +1,110 @@
+"""Finds the mails in files and folders. What a file is, is told by its content and never by its name."""
+
+import gzip
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from io import BufferedReader
+from itertools import chain
+from pathlib import Path
+
+from w3lib.encoding import html_to_unicode, read_bom
+
+from indexer import limits, mbox, plain_view
+from indexer.errors import LimitExceeded, NotMail
+from indexer.packing import zstd
+
+_CHUNK_BYTES = limits.MIB
+_HEADER_BLOCK = re.compile(rb"(?:[!-9;-~]{1,80}+:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++")
+_MAIL_HEADER = re.compile(rb"^(?:from|subject|message-id|received):", re.IGNORECASE | re.MULTILINE)
+
+
+def find_files(path: Path) -> Iterator[Path]:
+    """The files below a folder, in a fixed order. Anything else is yielded for `open` to judge."""
+    if not path.is_dir() or not os.access(path, os.R_OK | os.X_OK):
+        yield path
+        return
+    is_maildir = (path / "cur").is_dir() and (path / "new").is_dir()
+    for entry in sorted(path.iterdir()):
+        if entry.is_dir():
+            # Maildir++ keeps its subfolders under dotted names, and unfinished mail under tmp.
+            wanted = entry.name != "tmp" if is_maildir else not entry.name.startswith(".")
+            if wanted and not entry.is_symlink():
+                yield from find_files(entry)
+        elif entry.is_file() and not is_maildir and not entry.name.startswith("."):
+            yield entry
+
+
+def read_mails(stream: BufferedReader) -> Iterator[bytes | LimitExceeded]:
+    """Yield each mail, or why one was passed over. Raises when the file as a whole is at fault."""
+    chunks = _unpacked_chunks(stream)
+    head = next(chunks, b"")
+    if read_bom(head)[0] not in (None, "utf-8"):
+        head = html_to_unicode(None, _whole(chain([head], chunks)))[1].encode()
+    head = head.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if b"\n" not in head:
+        head, chunks = head.replace(b"\r", b"\n"), (chunk.replace(b"\r", b"\n") for chunk in chunks)
+    if mbox.FROM_LINE.match(head):
+        yield from mbox.split_mbox(chain([head], chunks))
+    elif plain_view.is_plain_view(head) or _has_headers(head):
+        yield _whole(chain([head], chunks))
+    elif head.startswith(b"From ") and _has_headers(head.partition(b"\n")[2]):
+        yield _whole(chain([head.partition(b"\n")[2]], chunks))  # a patch, or an envelope with no time
+    elif head:
+        raise NotMail('it starts with neither mail headers, an mbox "From " line nor a "Posted to" line')
+
+
+def _has_headers(head: bytes) -> bool:
+    block = _HEADER_BLOCK.match(head)
+    return block is not None and _MAIL_HEADER.search(block[0]) is not None
+
+
+def _whole(chunks: Iterable[bytes]) -> bytes:
+    data = bytearray()
+    for chunk in chunks:
+        data += chunk
+        if len(data) > limits.MAIL_BYTES:
+            raise limits.mail_too_large()
+    return bytes(data)
+
+
+class _Counting:
+    """Pipes cannot tell their position."""
+
+    def __init__(self, stream: BufferedReader) -> None:
+        self._stream = stream
+        self.count = 0
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._stream.read(size)
+        self.count += len(data)
+        return data
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return self._stream.seek(offset, whence)
+
+    def close(self) -> None:
+        pass
+
+
+def _unpacked_chunks(stream: BufferedReader) -> Iterator[bytes]:
+    magic = stream.peek(4)[:4]
+    packed = _Counting(stream)
+    read: Callable[[int], bytes]
+    if magic.startswith(b"\x1f\x8b"):
+        read = gzip.GzipFile(fileobj=packed).read
+    elif magic == b"\x28\xb5\x2f\xfd":
+        read = zstd.ZstdFile(packed).read
+    else:
+        read = packed.read
+    unpacked = 0
+    try:
+        for chunk in iter(partial(read, _CHUNK_BYTES), b""):
+            unpacked += len(chunk)
+            if unpacked > max(limits.UNPACK_FREE_BYTES, packed.count * limits.UNPACK_RATIO):
+                raise LimitExceeded(f"it unpacks past the limit of {limits.UNPACK_RATIO} times its size")
+            yield chunk
+    except (EOFError, zlib.error, gzip.BadGzipFile, zstd.ZstdError) as error:
+        raise NotMail(f"its compressed data is cut or damaged ({error})") from None

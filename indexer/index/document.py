@@ -1,0 +1,108 @@
+"""A commit as an index holds it: one packed value, a few numbers, and the terms that find it."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import compress
+from typing import NamedTuple
+
+from indexer.index.interface import HASH_PREFIX, Field
+from indexer.model import Commit, Extent, FileChange, Mark, Reading, Status
+from indexer.packing import pack, unpack
+from indexer.words import find_terms
+
+WHOLE, ANNOUNCED = -1, -2
+_CHANGED_LINE = re.compile(r"\n[-+].*")
+_QUIET = frozenset({Mark.CANCELLED.value, Mark.REORDERED.value})
+_TELLING = frozenset(mark.value for mark in Mark) - _QUIET - {Mark.CONTEXT.value}
+
+
+class Facts(NamedTuple):
+    """What filters and coverage need without unpacking the commit."""
+
+    date: int
+    gap: int
+    """WHOLE, ANNOUNCED, or for a cut mail the number of files that have no diff."""
+    arrival: int
+
+
+def find_facts(commit: Commit) -> Facts:
+    files = commit.own_files
+    if commit.extent == Extent.ANNOUNCED:
+        gap = WHOLE if commit.is_merge else ANNOUNCED
+    elif commit.extent == Extent.PARTIAL or not all(file.complete for file in files):
+        gap = sum(file.status == Status.LISTED for file in files)
+    else:
+        gap = WHOLE
+    return Facts(commit.date, gap, commit.arrival)
+
+
+def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:
+    changed: list[str] = []
+    noise: list[str] = []
+    for file in commit.files:
+        reading = file.reading
+        if reading and reading.generator:
+            changed += _lines_marked(file, reading, _TELLING)
+            changed += reading.declared.values()
+            noise += _lines_marked(file, reading, _QUIET)
+        else:
+            changed += _CHANGED_LINE.findall(file.hunks)
+            if reading:
+                is_changed = [line.startswith(("+", "-")) for line in file.hunks.split("\n")]
+                changed += compress(reading.text.split("\n"), is_changed)
+    changed_terms = find_terms("\n".join(changed))
+    renamed = [path for file in commit.files if file.old_path for path in (file.old_path, file.path)]
+    blobs = [blob for file in commit.files for blob in (file.old_blob, file.new_blob)]
+    hashes = (commit.hash, commit.built_from.partition("@")[2], *blobs)
+    return {
+        Field.CHANGED: changed_terms,
+        Field.NOISE: find_terms("\n".join(noise)) - changed_terms if noise else set(),
+        Field.PATH: _terms([file.path for file in commit.files] + renamed),
+        Field.RENAMED: _terms(renamed),
+        Field.HASH: _terms(digits[:HASH_PREFIX] for digits in hashes),
+        Field.REPO: _terms([commit.repo]),
+        Field.BRANCH: _terms(commit.branches),
+        Field.LIST: _terms(commit.lists),
+        Field.AUTHOR: _terms([commit.author]),
+    }
+
+
+def _terms(values: Iterable[str]) -> set[bytes]:
+    return {value.encode() for value in values if value}
+
+
+def _lines_marked(file: FileChange, reading: Reading, marks: frozenset[str]) -> Iterator[str]:
+    wanted = [mark in marks for mark in reading.marks]
+    if any(wanted):
+        yield from compress(file.hunks.split("\n"), wanted)
+        yield from compress(reading.text.split("\n"), wanted)
+
+
+def pack_commit(commit: Commit) -> bytes:
+    """A line of JSON, then the long texts, which JSON would only slow down. It holds their lengths."""
+    texts, files = [], []
+    for file in commit.files:
+        texts.append(file.hunks)
+        described = None
+        if reading := file.reading:
+            texts.append(reading.text)
+            described = (reading.generator, reading.role, len(reading.text), reading.marks, reading.declared)
+        files.append((*file[:-2], len(file.hunks), described))
+    return pack(f"{json.dumps((*commit[:-1], files), separators=(',', ':'))}\n{''.join(texts)}".encode())
+
+
+def unpack_commit(packed: bytes) -> Commit:
+    text = unpack(packed).decode()
+    at = text.index("\n") + 1
+    repo, digits, date, position, lists, branches, *rest, described_files = json.loads(text[:at])
+    files = []
+    for *fields, open_lines, length, described in described_files:
+        hunks, at = text[at : at + length], at + length
+        reading = None
+        if described:
+            generator, role, length, marks, declared = described
+            names = {int(number): name for number, name in declared.items()}
+            reading, at = Reading(generator, role, text[at : at + length], marks, names), at + length
+        files.append(FileChange._make((*fields, tuple(open_lines), hunks, reading)))
+    return Commit._make((repo, digits, date, position, tuple(lists), tuple(branches), *rest, tuple(files)))

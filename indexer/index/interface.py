@@ -1,0 +1,74 @@
+"""What a search needs from an index, whichever engine holds it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+from indexer.model import Commit
+
+HASH_PREFIX = 7
+EARLIEST, LATEST = -(1 << 62), 1 << 62
+
+
+class Field(StrEnum):
+    CHANGED = "changed"
+    """Words and pairs on changed lines that are not noise."""
+    NOISE = "noise"
+    """Those that a commit has only on lines of noise."""
+    PATH = "path"
+    RENAMED = "renamed"
+    """Old and new paths of renamed files."""
+    HASH = "hash"
+    """The first HASH_PREFIX digits of commit, blob and built-from hashes."""
+    REPO = "repo"
+    BRANCH = "branch"
+    LIST = "list"
+    AUTHOR = "author"
+
+
+AnyOf = Collection[tuple[Field, str]]
+
+
+class Selection(NamedTuple):
+    """Commits that have at least one term of every group, within the dates."""
+
+    groups: Sequence[AnyOf] = ()
+    since: int = EARLIEST
+    until: int = LATEST
+    arrived_after: int = 0
+
+    def narrowed(self, groups: Sequence[AnyOf]) -> "Selection":
+        return self._replace(groups=[*self.groups, *groups])
+
+
+class Holdings(NamedTuple):
+    """What a selection holds, and what is known to be missing from it."""
+
+    commits: int = 0
+    first_date: int | None = None
+    last_date: int | None = None
+    cut_commits: int = 0
+    files_without_diff: int = 0
+    announced_commits: int = 0
+
+
+class Index(Protocol):
+    @property
+    def indexed_through(self) -> int:
+        """The last of the store's arrivals that it has seen."""
+
+    @property
+    def unread(self) -> dict[str, int]:
+        """Mails that could not be read, by reason."""
+
+    def candidates(
+        self, *selections: Selection, excluding: Sequence[Selection] = (), oldest_first: bool = False
+    ) -> Iterator[Commit]:
+        """The commits of any of the selections in the records' order, each loaded only when asked for."""
+
+    def vocabulary(self, field: Field, containing: str = "") -> set[str]:
+        """The field's terms that hold this text in any letter case, perhaps with some more."""
+
+    def holdings(self, selection: Selection) -> Holdings: ...
+
+    def close(self) -> None: ...

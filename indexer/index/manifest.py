@@ -1,0 +1,114 @@
+"""Says which pieces make up the index. Replacing this one file is what commits a change to it."""
+
+import json
+import os
+import re
+import shutil
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+from indexer.durable import replacing, sync
+from indexer.errors import IndexUnusable, StoreUnusable
+
+VERSION = 1
+"""Raise it with any change to parsing, noise rules, terms or layout: older indexes are then rebuilt."""
+
+_FILE_NAME = "manifest"
+_PIECE_NAME = re.compile(r"piece-[0-9a-f]{16}")
+
+
+class PieceEntry(NamedTuple):
+    name: str
+    files: dict[str, list[int]]
+    """Size, modification time and checksum, by file name."""
+    deleted: list[int]
+    """Documents whose commits were replaced. Their numbers hold, because a piece never changes."""
+
+    @property
+    def size(self) -> int:
+        return sum(size for size, _, _ in self.files.values())
+
+
+class Manifest(NamedTuple):
+    store: str
+    indexed_through: int
+    unread: dict[str, int]
+    pieces: list[PieceEntry]
+
+
+def index_folder(home: Path) -> Path:
+    return home / "index"
+
+
+def new_piece_folder(folder: Path) -> Path:
+    return folder / f"piece-{os.urandom(8).hex()}"
+
+
+def seal_piece(piece: Path) -> PieceEntry:
+    """Whoosh never calls fsync, and has no checksums."""
+    files = {}
+    for path in piece.iterdir():
+        sync(path)
+        status = path.stat()
+        files[path.name] = [status.st_size, status.st_mtime_ns, _checksum(path)]
+    sync(piece)
+    return PieceEntry(piece.name, files, [])
+
+
+def check_piece(folder: Path, entry: PieceEntry, *, thoroughly: bool = False) -> PieceEntry:
+    """Reads only files that were touched since sealing. Returns the entry with their new times."""
+    files = {}
+    for name, (size, modified, checksum) in entry.files.items():
+        path = folder / entry.name / name
+        try:
+            status = path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            raise IndexUnusable("a file of the index is missing") from None
+        touched = thoroughly or status.st_mtime_ns != modified
+        if status.st_size != size or (touched and _checksum(path) != checksum):
+            raise IndexUnusable("a file of the index is damaged")
+        files[name] = [size, status.st_mtime_ns, checksum]
+    return entry._replace(files=files)
+
+
+def load_manifest(folder: Path, store: str, last_arrival: int) -> Manifest:
+    try:
+        checksum, _, text = (folder / _FILE_NAME).read_bytes().partition(b"\n")
+    except FileNotFoundError:
+        if last_arrival:
+            raise IndexUnusable("the index is missing") from None
+        return Manifest(store, 0, {}, [])
+    if hasattr(os, "geteuid") and folder.stat().st_uid != os.geteuid():
+        raise StoreUnusable(f"{folder} belongs to another user, and opening an index can run code from it")
+    if checksum != b"%d" % zlib.crc32(text):
+        raise IndexUnusable("the index's list of files is damaged")
+    version, *fields = json.loads(text)
+    if version != VERSION:
+        raise IndexUnusable("the index was written by another version of dsearch")
+    manifest = Manifest._make([*fields[:-1], [PieceEntry(*entry) for entry in fields[-1]]])
+    if manifest.store != store:
+        raise IndexUnusable("the index belongs to another store")
+    return manifest
+
+
+def save_manifest(folder: Path, manifest: Manifest) -> None:
+    text = json.dumps([VERSION, *manifest]).encode()
+    with replacing(folder / _FILE_NAME) as file:
+        file.write(b"%d\n%s" % (zlib.crc32(text), text))
+
+
+def sweep(folder: Path, keep: list[PieceEntry]) -> None:
+    """Delete merged pieces, and what a killed writer left."""
+    kept = {entry.name for entry in keep}
+    for path in folder.iterdir():
+        if _PIECE_NAME.fullmatch(path.name) and path.name not in kept:
+            shutil.rmtree(path, ignore_errors=True)
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum

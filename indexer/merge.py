@@ -1,0 +1,98 @@
+"""Merges the copies of one commit, to the same result in any order and grouping."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from indexer.model import CLIP, SHORTENED, Commit, Extent, FileChange, Status
+
+
+def group_copies(names: Iterable[tuple[str, str]]) -> dict[tuple[str, str], tuple[str, str]]:
+    """Map each (repository, hash) to its commit's fullest name. A short hash joins the one it starts."""
+    fullest: dict[tuple[str, str], tuple[str, str]] = {}
+    following = ("", "")
+    for name in sorted(set(names), reverse=True):
+        repo, short = name
+        extends = repo == following[0] and following[1].startswith(short) and not short.startswith("r")
+        fullest[name] = fullest[following] if extends else name
+        following = name
+    return fullest
+
+
+def merge_all(commits: Sequence[Commit]) -> list[Commit]:
+    fullest = group_copies((commit.repo, commit.hash) for commit in commits)
+
+    def name(commit: Commit) -> tuple[str, str]:
+        return fullest[commit.repo, commit.hash]
+
+    return [merge_copies(list(copies)) for _, copies in groupby(sorted(commits, key=name), key=name)]
+
+
+def merge_copies(copies: Sequence[Commit]) -> Commit:
+    if len(copies) == 1:
+        return copies[0]
+    date, position = min((copy.date, copy.position) for copy in copies)
+    extent = max(copy.extent for copy in copies)
+    # A summary may shorten a title, and its link leads to no diff.
+    described = [copy for copy in copies if min(copy.extent, Extent.PARTIAL) == min(extent, Extent.PARTIAL)]
+    return Commit(
+        repo=copies[0].repo,
+        hash=_fullest(copy.hash for copy in copies),
+        date=date,
+        position=position,
+        lists=tuple(sorted({name for copy in copies for name in copy.lists})),
+        branches=tuple(sorted({name for copy in copies for name in copy.branches})),
+        author=_fullest(copy.author for copy in described),
+        subject=_fullest(copy.subject for copy in described),
+        built_from=_fullest(copy.built_from for copy in described),
+        url=min((copy.url for copy in described if copy.url), default=""),
+        is_merge=any(copy.is_merge for copy in copies),
+        extent=extent,
+        arrival=max(copy.arrival for copy in copies),
+        files=_merge_files([copy.files for copy in described]),
+    )
+
+
+def _fullest(texts: Iterable[str]) -> str:
+    return max(texts, key=lambda text: ("\ufffd" not in text, len(text), text))
+
+
+def _merge_files(listings: Sequence[Sequence[FileChange]]) -> tuple[FileChange, ...]:
+    best: dict[str, FileChange] = {}
+    for file in (file._replace(reading=None) for listing in listings for file in listing):
+        if not file.is_shortened:
+            best[file.path] = max(best.get(file.path, file), file, key=_completeness)
+    kept = list(best.values())
+    endings = sorted(file.path[::-1] for file in kept)
+    listed = [sorted(file.path[::-1] for file in listing) for listing in listings]
+    # A shortened path stays while some copy has more files with that ending than are kept so far.
+    shortened: Counter[FileChange] = Counter()
+    for listing in listings:
+        shortened |= Counter(file._replace(reading=None) for file in listing if file.is_shortened)
+    for file in sorted(shortened, key=lambda file: (-len(file.path), repr(file))):
+        ending = file.path.removeprefix(SHORTENED)[::-1]
+        missing = max(_count_starting(paths, ending) for paths in listed) - _count_starting(endings, ending)
+        for _ in range(min(shortened[file], missing)):
+            kept.append(file)
+            endings.insert(bisect_left(endings, file.path[::-1]), file.path[::-1])
+    return tuple(kept)
+
+
+def _count_starting(ordered: Sequence[str], start: str) -> int:
+    return bisect_left(ordered, start + "\U0010ffff") - bisect_left(ordered, start)
+
+
+def _completeness(file: FileChange) -> tuple[object, ...]:
+    """The last three only break ties, so that the order of arrival never decides."""
+    return (
+        file.complete,
+        file.status != Status.LISTED,
+        file.plus + file.minus if not file.complete else 0,
+        not file.stripped,
+        -file.hunks.count(CLIP),
+        -file.hunks.count("\ufffd"),
+        len(file.hunks) + len(file.old_blob) + len(file.new_blob),
+        file.hunks,
+        repr(file._replace(hunks="")),
+    )

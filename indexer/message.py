@@ -1,0 +1,91 @@
+"""Decodes a stored mail: an RFC 822 message, or an archive's plain view."""
+
+import logging
+import re
+from datetime import UTC
+from email.header import decode_header
+from email.message import Message
+from email.utils import parsedate_to_datetime
+
+import mailparser
+from w3lib.encoding import resolve_encoding
+
+from indexer import limits, plain_view
+from indexer.errors import UnreadMail
+from indexer.model import CLIP, Mail
+
+logging.getLogger("mailparser").setLevel(logging.CRITICAL)
+
+_HEADER_END = re.compile(rb"\n\r?\n")
+_NEEDS_DECODING = re.compile(rb"(?im)^content-(?:type:\s*+(?!text/plain)|transfer-encoding:\s*+(?![78]bit))")
+_ADDRESS = re.compile(r"[\w.+-]{1,100}@[\w.-]{1,200}")
+_LIST_ID = re.compile(r"(?:^|<)([\w+-]{1,100})\.([\w.-]{1,200})(?:>|$)")
+_WANTED_HEADERS = frozenset({"subject", "date", "to", "list-post", "list-id", "x-git-repo", "x-git-refname"})
+
+
+def parse_mail(raw: bytes) -> Mail:
+    if plain_view.is_plain_view(raw):
+        return plain_view.parse(_clean(raw.decode(errors="replace")))
+    end = _HEADER_END.search(raw)
+    head, body = (raw[: end.end()], raw[end.end() :]) if end else (raw, b"")
+    if len(head) > limits.HEADER_BYTES:
+        raise UnreadMail(f"its header is past the limit of {limits.HEADER_BYTES // limits.MIB} MiB")
+    # Most commit mail is one unencoded part, whose megabyte of body the MIME parser need not walk.
+    plain = not _NEEDS_DECODING.search(head)
+    message: Message = mailparser.parse_from_bytes(head if plain else raw).message
+    text = _decode(body, message.get_content_charset()) if plain else _find_text(message)
+    headers = _find_headers(message)
+    date = parse_date(headers.get("date", ""))
+    return Mail(headers.get("subject", ""), date, _find_list(headers), _clean(text), headers)
+
+
+def parse_date(text: str) -> int | None:
+    try:
+        moment = parsedate_to_datetime(text)
+        # The zone -0000 comes back naive, and means UTC.
+        return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    except (ValueError, OverflowError):
+        return None
+
+
+def _find_text(message: Message) -> str:
+    """The first plain part, taken as bytes: mail-parser's own text would alter a diff."""
+    for part in message.walk():
+        payload = part.get_payload(decode=True) if part.get_content_type() == "text/plain" else None
+        if isinstance(payload, bytes):
+            return _decode(payload, part.get_content_charset())
+    return ""
+
+
+def _decode(data: bytes, charset: str | None) -> str:
+    """UTF-8 stands in for an unknown label, and for ASCII, which mailers claim for any bytes."""
+    encoding = resolve_encoding(charset) if charset and "ascii" not in charset else None
+    return data.decode(encoding or "utf-8", errors="replace")
+
+
+def _clean(text: str) -> str:
+    """A CRLF copy loses one CR a line. In any other, a CR is part of the changed file."""
+    if "\r\n" in text and text.count("\n") - text.count("\r\n") <= 1:
+        text = text.replace("\r\n", "\n")
+    return text.replace(CLIP, "\ufffd")
+
+
+def _find_headers(message: Message) -> dict[str, str]:
+    headers: dict[str, str] = {}
+    for name, value in message.items():
+        if name.lower() in _WANTED_HEADERS:
+            words = (
+                word if isinstance(word, str) else _decode(word, charset)
+                for word, charset in decode_header(value)
+            )
+            headers.setdefault(name.lower(), " ".join("".join(words).split()))
+    return headers
+
+
+def _find_list(headers: dict[str, str]) -> str:
+    if posted := _ADDRESS.search(headers.get("list-post", "")):
+        return posted[0].lower()
+    if identified := _LIST_ID.search(headers.get("list-id", "")):
+        return f"{identified[1]}@{identified[2]}".lower()
+    addressed = _ADDRESS.search(headers.get("to", ""))
+    return addressed[0].lower() if addressed else ""

@@ -1,0 +1,145 @@
+"""The values that parsers produce and searches judge."""
+
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+CLIP = "\0"
+"""Ends a stored line whose rest the mailer cut off."""
+SHORTENED = "..."
+"""Starts a path whose beginning a diffstat cut off."""
+
+
+class Status(StrEnum):
+    ADDED = "added"
+    REMOVED = "removed"
+    RENAMED = "renamed"
+    MODIFIED = "modified"
+    LISTED = "listed"
+    """Named in a diffstat or path list, with no diff."""
+
+
+class Mark(StrEnum):
+    """What a line of a diff amounts to, once equal lines on both sides have cancelled."""
+
+    CONTEXT = " "
+    REAL = "r"
+    ECHO = "e"
+    """A real change in a menu or tooltip, which repeats one made elsewhere."""
+    CANCELLED = "n"
+    REORDERED = "m"
+    """Cancelled, but the page reads differently because it moved."""
+    PAST_CUT = "?"
+    """Clipped, with no visible reason to be in the diff."""
+    OPEN = "o"
+    """Possibly context, in a stripped hunk."""
+
+
+class Role(IntEnum):
+    """What a file is to its reader, the most telling first."""
+
+    PAGE = 0
+    LISTING = 1
+    INDEX = 2
+    """Lists or draws what other pages define, in an order that the generator picks."""
+    SEARCH_TABLE = 3
+    BY_PRODUCT = 4
+    """Differs in every build and says nothing that the pages do not."""
+
+
+class Reading(NamedTuple):
+    """A page's hunks as its reader sees them. `text` and `marks` go line for line with the hunks."""
+
+    generator: str
+    """Empty for markup that people write, which has no marks either."""
+    role: int
+    text: str
+    marks: str
+    declared: dict[int, str]
+    """The qualified name that a changed line declares, by line."""
+
+
+class FileChange(NamedTuple):
+    path: str
+    status: str = Status.MODIFIED
+    old_path: str = ""
+    """Where a renamed file was."""
+    old_blob: str = ""
+    new_blob: str = ""
+    plus: int = 0
+    minus: int = 0
+    stated_lines: int | None = None
+    """Added plus removed lines, according to the diffstat."""
+    binary: bool = False
+    same_size: bool = False
+    complete: bool = True
+    stripped: bool = False
+    """The copy had lost its leading white space."""
+    open_lines: tuple[int, ...] = ()
+    """Lines of a stripped hunk that look changed, of which some are really context."""
+    hunks: str = ""
+    """Unified hunks. Every line starts with `@`, `+`, `-`, a blank or a backslash, or is empty."""
+    reading: Reading | None = None
+
+    @property
+    def is_generated(self) -> bool:
+        return bool(self.reading and self.reading.generator)
+
+    @property
+    def role(self) -> int:
+        return self.reading.role if self.reading else Role.PAGE
+
+    @property
+    def is_shortened(self) -> bool:
+        return self.status == Status.LISTED and self.path.startswith(SHORTENED)
+
+
+class Extent(IntEnum):
+    """How much is known of which files a commit touched."""
+
+    ANNOUNCED = 0
+    """Only a push summary named the commit."""
+    PARTIAL = 1
+    """Its mail ends before all files are named."""
+    LISTED = 2
+
+
+class Commit(NamedTuple):
+    repo: str
+    hash: str
+    date: int
+    """When it was first posted, in epoch seconds."""
+    position: int = 1
+    """Its place in the push."""
+    lists: tuple[str, ...] = ()
+    branches: tuple[str, ...] = ()
+    author: str = ""
+    subject: str = ""
+    built_from: str = ""
+    url: str = ""
+    is_merge: bool = False
+    extent: int = Extent.LISTED
+    arrival: int = 0
+    """The store's number for the last copy that arrived."""
+    files: tuple[FileChange, ...] = ()
+
+    @property
+    def order(self) -> tuple[int, int, str, str]:
+        return self.date, self.position, self.repo, self.hash
+
+    @property
+    def own_files(self) -> tuple[FileChange, ...]:
+        """Without a merge's diffstat, whose files have the merged commits' own mails."""
+        if self.is_merge:
+            return tuple(file for file in self.files if file.status != Status.LISTED)
+        return self.files
+
+
+class Mail(NamedTuple):
+    """One message, decoded. `body` has LF line ends."""
+
+    subject: str
+    date: int | None
+    list_name: str
+    body: str
+    headers: dict[str, str]
+    """By lower-case name. Archive pages have none."""

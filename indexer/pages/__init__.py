@@ -1,0 +1,1 @@
+"""Generated pages, compared as a reader sees them."""

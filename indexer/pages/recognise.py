@@ -1,0 +1,86 @@
+"""Tells which generator wrote each file of a commit. In doubt a file counts as written by people."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from indexer.model import Commit, FileChange, Role
+from indexer.pages.rules import BUILD_STAMP, GALLERY, GENERATORS, GRAPHVIZ, Generator
+
+HTML = (".html", ".htm", ".xhtml")
+MARKUP = (*HTML, ".svg")
+_SOURCE_COPY = re.compile(r"/_sources/.*\.(?:rst|txt)$")
+_TEMPLATE_FOLDER = re.compile(r"/_?(?:templates?|layouts|includes|themes?)/")
+_MAY_BE_GENERATED = (
+    *MARKUP, ".js", ".json", ".rst", ".txt", ".zip", ".png", ".map", ".md5",
+    ".inv", ".buildinfo", ".doctree", ".pickle"
+)  # fmt: skip
+_OWN_FILES = [(re.compile(path), maker, role) for maker in GENERATORS for path, role in maker.files.items()]
+_SITES = [(re.compile(maker.site), maker) for maker in GENERATORS if maker.site]
+
+
+class Origin(NamedTuple):
+    generator: Generator
+    role: Role
+
+
+def find_origins(commit: Commit) -> dict[int, Origin]:
+    """By the file's place in the commit."""
+    possible = {at: file for at, file in enumerate(commit.files) if file.path.endswith(_MAY_BE_GENERATED)}
+    sites = sorted(
+        _find_sites([f"/{file.path}" for file in possible.values()]), key=lambda site: -len(site[0])
+    )
+    origins = {at: origin for at, file in possible.items() if (origin := _find_origin(file, sites))}
+    if origins and commit.built_from:
+        stamp = "\n+" + commit.built_from.partition("@")[2]
+        for at, file in enumerate(commit.files):
+            if file.plus == 1 and file.minus <= 1 and stamp in file.hunks and "\n " not in file.hunks:
+                origins[at] = Origin(BUILD_STAMP, Role.BY_PRODUCT)
+    return origins
+
+
+def _find_sites(paths: list[str]) -> Iterator[tuple[str, Generator]]:
+    for pattern, maker in _SITES:
+        for folder in {found[1] for path in paths if (found := pattern.match(path))}:
+            yield folder, maker
+
+
+def _find_origin(file: FileChange, sites: list[tuple[str, Generator]]) -> Origin | None:
+    path = f"/{file.path}"
+    for pattern, maker, role in _OWN_FILES:
+        if pattern.search(path):
+            return Origin(maker, role)
+    if path.endswith(".zip"):
+        # The gallery zips each example anew; only the time stamps differ when the size does not.
+        rezipped = "/_downloads/" in path and file.same_size and any(maker is GALLERY for _, maker in sites)
+        return Origin(GALLERY, Role.BY_PRODUCT) if rezipped else None
+    if path.endswith(".svg"):
+        return Origin(GRAPHVIZ, Role.INDEX) if _is_signed(file, GRAPHVIZ) else None
+    if _SOURCE_COPY.search(path):
+        is_example = _is_signed(file, GALLERY) or any(m is GALLERY and _holds(s, m, path) for s, m in sites)
+        return Origin(GALLERY, Role.LISTING) if is_example else None
+    if not path.endswith(HTML) or _TEMPLATE_FOLDER.search(path) or _is_template(file):
+        return None
+    return _find_page_origin(file, path, sites)
+
+
+def _find_page_origin(file: FileChange, path: str, sites: list[tuple[str, Generator]]) -> Origin | None:
+    housed = next((maker for folder, maker in sites if _holds(folder, maker, path)), None)
+    for maker in GENERATORS:
+        if maker is not GRAPHVIZ and (_is_signed(file, maker) or maker is housed):
+            roles = (role for pattern, role in maker.roles.items() if re.search(pattern, path))
+            return Origin(maker, next(roles, Role.PAGE))
+    return None
+
+
+def _holds(folder: str, maker: Generator, path: str) -> bool:
+    """A gallery's examples lie beside its table of timings; other sites have subfolders."""
+    return path.startswith(folder) and (maker is not GALLERY or "/" not in path[len(folder) :])
+
+
+def _is_signed(file: FileChange, maker: Generator) -> bool:
+    return any(sign in file.hunks for sign in maker.signs)
+
+
+def _is_template(file: FileChange) -> bool:
+    return "{% " in file.hunks or "{%- " in file.hunks or "$projectname" in file.hunks

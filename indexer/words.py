@@ -1,0 +1,48 @@
+"""What a word is. Indexing and queries both use this, so that the index never offers too little."""
+
+import re
+from functools import cache
+from string import ascii_letters, digits
+
+# Scripts written without blanks, in which each character counts as a word: Thai, kana, ideographs.
+_UNSPACED = ((0x0E00, 0x0E7F), (0x3040, 0x30FF), (0x3400, 0x9FFF))
+WORD_CHARACTER = r"[^\W" + "".join(f"{chr(low)}-{chr(high)}" for low, high in _UNSPACED) + "]"
+_KEPT = (ascii_letters + digits + "_.").encode()
+_TO_TOKENS = bytes(byte if byte in _KEPT or byte > 127 else 32 for byte in range(256)).lower()
+_PAIR = re.compile(rb"(?<![^ .])(?=([^ .0-9][^ .]*+\.[^ .0-9][^ .]*+))")
+_LONG_NUMBER = re.compile(rb"( \d{4})\d++(?= )")
+
+
+def joins_word(character: str) -> bool:
+    """Whether the character continues a word beside it. False for the empty string."""
+    if character.isascii():
+        return character.isalnum() or character == "_"
+    return character.isalnum() and not any(low <= ord(character) <= high for low, high in _UNSPACED)
+
+
+def fold(text: str) -> str:
+    """Equal for all texts that a case-blind regular expression takes as equal."""
+    if text.isascii():
+        return text.lower()
+    return text.replace("\u0130", "i").replace("\u0131", "i").casefold()
+
+
+def find_terms(text: str) -> set[bytes]:
+    """The distinct folded words, and the adjacent pairs of qualified names as `first.second`.
+
+    Numbers keep four digits, or each random tensor would add its own terms.
+    """
+    tokens = set(text.encode().replace(b"::", b".").translate(_TO_TOKENS).split())
+    joined = b" ".join(tokens)
+    if not joined.isascii():
+        plain = b" ".join(token for token in tokens if token.isascii())
+        other = b" ".join(token for token in tokens if not token.isascii()).decode()
+        joined = plain + b" " + fold(" ".join(_unicode_token().findall(other))).encode()
+    dotted = b" ".join([token for token in joined.split() if b"." in token])
+    words = _LONG_NUMBER.sub(rb"\1", b" " + joined.replace(b".", b" ") + b" ")
+    return {*words.split(), *_PAIR.findall(dotted)}
+
+
+@cache
+def _unicode_token() -> re.Pattern[str]:
+    return re.compile(rf"(?:{WORD_CHARACTER}|\.)++|\w")

@@ -1,0 +1,101 @@
+"""Judges candidates lazily, newest first, and keeps count for the coverage line."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from indexer.index.interface import Index, Selection
+from indexer.model import Commit
+from search.coverage import Coverage
+from search.filters import Filters
+from search.query import Query
+from search.readings import HashReading, Reading, find_readings
+from search.records import Event, Finding, Record, Verdict
+from search.suggestions import find_suggestions
+
+_MOST_NOISE_COMMITS_JUDGED = 10
+
+
+class Answer:
+    """Iterate once for the events; `coverage` is final after that. Raises BadQuery when made."""
+
+    def __init__(self, index: Index, query: Query, known_gaps: Coverage, arrived_after: int = 0) -> None:
+        self.query = query
+        self.filters = Filters(index, query)
+        self.readings: Sequence[Reading] = find_readings(index, query)
+        self.coverage = known_gaps._replace(searched=index.holdings(self.filters.commits))
+        self._index = index
+        self._scope = self.filters.commits.narrowed(self.filters.path_groups())._replace(
+            arrived_after=arrived_after
+        )
+        self._events = self._find_events()
+
+    def __iter__(self) -> Iterator[Event]:
+        return self._events
+
+    def records(self) -> Iterator[Record]:
+        return (record for event in self for record in event.records)
+
+    def suggestions(self) -> list[str]:
+        """Other queries worth trying: a qualified name's last part and, after no match, near spellings."""
+        return find_suggestions(
+            self._index, self.query, missed=not (self.coverage.changes or self.coverage.noise_files)
+        )
+
+    def _find_events(self) -> Iterator[Event]:
+        selections = self._selections(noise=self.filters.shows_noise)
+        for commit in self._index.candidates(*selections, oldest_first=self.query.oldest_first):
+            event = self._judge(commit)
+            if event.findings and self.coverage.changes == self.query.limit:
+                self.coverage = self.coverage._replace(more=True, more_noise=True)
+                return
+            self._count(event)
+            if event.findings:
+                yield event
+        if not self.filters.shows_noise and not self.query.verdicts:
+            self._count_other_noise(selections)
+
+    def _selections(self, *, noise: bool) -> list[Selection]:
+        return [self._scope.narrowed(reading.groups(noise=noise)) for reading in self.readings]
+
+    def _count_other_noise(self, judged: list[Selection]) -> None:
+        """Noise can match in every deploy, so only the newest of those commits are judged."""
+        wider = [s for s, narrow in zip(self._selections(noise=True), judged, strict=True) if s != narrow]
+        others = self._index.candidates(*wider, excluding=judged)
+        for commit in islice(others, _MOST_NOISE_COMMITS_JUDGED):
+            self._count(self._judge(commit))
+        self.coverage = self.coverage._replace(more_noise=next(others, None) is not None)
+
+    def _count(self, event: Event) -> None:
+        now = self.coverage
+        self.coverage = now._replace(
+            changes=now.changes + bool(event.findings), noise_files=now.noise_files + len(event.noise)
+        )
+
+    def _judge(self, commit: Commit) -> Event:
+        found = sorted(self._findings(commit), key=lambda finding: finding.rank)
+        real = [finding for finding in found if finding.verdict != Verdict.NOISE]
+        if self.filters.shows_noise or (found and not real and self._was_named_by_hash(found[0])):
+            return Event(commit, found)
+        return Event(commit, real, found[len(real) :])
+
+    def _was_named_by_hash(self, finding: Finding) -> bool:
+        """Whoever asks for a hash wants that commit or file, even when it turns out to be all noise."""
+        return isinstance(self.readings[0], HashReading) and not finding.of_symbol
+
+    def _findings(self, commit: Commit) -> Iterator[Finding]:
+        filters = self.filters
+        if not filters.admits_commit(commit):
+            return
+        if self.query.paths or self.query.exclude:
+            # A renamed file may be reported under its old path, so it is filtered once judged.
+            files = tuple(file for file in commit.files if filters.admits_path(file.path) or file.old_path)
+            if not files:
+                return
+            commit = commit._replace(files=files)
+        by_file: dict[int, Finding] = {}
+        for reading in self.readings:
+            for at, finding in reading.judge(commit):
+                by_file.setdefault(at, finding)
+        for finding in by_file.values():
+            if filters.admits_path(finding.file.path) and filters.admits_verdict(finding):
+                yield finding

@@ -1,0 +1,83 @@
+"""The Python API, on which the command is built."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from typing import Self
+
+from indexer.home import find_home
+from indexer.index.interface import Index, Selection
+from indexer.store import Store
+from search.answer import Answer
+from search.changes import Change, find_changes
+from search.coverage import Coverage
+from search.query import Query
+
+
+class History:
+    """A read-only view of a data folder, as it was when opened.
+
+    Raises IndexUnusable when the index needs a rebuild, which any `dsearch` command then does.
+    """
+
+    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+        from indexer.index.local import LocalIndex  # `--help` need not wait for Whoosh
+
+        self.home = find_home(home)
+        with ExitStack() as opened:
+            store = opened.enter_context(closing(Store.open(self.home)))
+            self.index: Index = LocalIndex.open(self.home, store)
+            opened.callback(self.index.close)
+            self._gaps = Coverage(
+                unread_mails=sum(self.index.unread.values()),
+                unindexed_mails=store.last_arrival() - self.index.indexed_through,
+                unfetched_mails=store.sources.unfetched_mails(),
+                failed_months=store.sources.failed_months(),
+                pending_months=store.sources.pending_months(),
+                store_is_empty=not store.last_arrival(),
+            )
+            self.store = store
+            self._opened = opened.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def search(self, query: Query | str, *, arrived_after: int = 0) -> Answer:
+        """The history of a symbol, page or commit, as events. Raises BadQuery."""
+        return Answer(
+            self.index, Query(query) if isinstance(query, str) else query, self._gaps, arrived_after
+        )
+
+    def changes(self, query: Query) -> "Changes":
+        """The symbols and pages that came, went or changed within the query's dates and filters."""
+        return Changes(self.search(query._replace(text=None, verdicts=(), limit=None)), query)
+
+    def coverage(self) -> Coverage:
+        """What the whole store holds and lacks."""
+        return self._gaps._replace(searched=self.index.holdings(Selection()))
+
+
+class Changes:
+    """Iterate once; `coverage` is final after that."""
+
+    def __init__(self, files: Answer, query: Query) -> None:
+        self._files = files
+        self._query = query
+        self.coverage = files.coverage
+
+    def __iter__(self) -> Iterator[Change]:
+        verdicts, commits, count, more = self._query.verdicts, 0, 0, False
+        for event in self._files:
+            changes = [c for c in find_changes(event) if not verdicts or c.finding.verdict in verdicts]
+            if more := bool(changes and commits == self._query.limit):
+                break
+            commits += bool(changes)
+            count += len(changes)
+            yield from changes
+        self.coverage = self._files.coverage._replace(changes=count, more=more)

@@ -1,0 +1,62 @@
+"""`dsearch export`"""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import click
+
+from indexer.durable import replacing
+from indexer.errors import DsearchError
+from search.answer import Answer
+from search.cli import options
+from search.cli.opening import open_history
+from search.cli.output import finish, print_rows
+from search.formats import WRITERS
+from search.query import Query
+from search.records import Record
+
+
+@click.command("export", short_help="CSV of a search, or of every changed file.")
+@click.argument("text", metavar="[QUERY]", required=False)
+@click.option(
+    "-o", "--output", metavar="FILE", type=click.Path(dir_okay=False, allow_dash=True), help="Write here."
+)
+@options.reading_options
+@options.filter_options
+@options.order_options
+@click.option("--format", "form", type=click.Choice(list(WRITERS), case_sensitive=False), default="csv")
+@options.home_option
+def command(output: str | None, form: str, **fields: Any) -> None:
+    """Write the records of a search as CSV. With no QUERY: of every changed file, noise included.
+
+    FILE is replaced only once it is complete, and opens in Excel with the right characters.
+
+    \b
+    Examples:
+      dsearch export -o all.csv
+      dsearch export prefetch_scope --since 2025
+    """
+    query = Query(**fields)
+    with open_history() as history:
+        answer = history.search(query._replace(noise=query.noise or query.text is None))
+        if output in (None, "-"):
+            print_rows(form, Record._fields, answer.records())
+        else:
+            write_file(answer, Path(output), form)
+        finish(answer.coverage, form)
+
+
+def write_file(answer: Answer, path: Path, form: str = "csv") -> None:
+    # Excel takes a file without a byte order mark for the local code page.
+    encoding = "utf-8-sig" if form == "csv" else "utf-8"
+    is_device = path.exists() and not path.is_file()  # such as /dev/stdout, which must not be replaced
+    try:
+        with path.open("wb") if is_device else replacing(path.resolve()) as file:
+            text = io.TextIOWrapper(file, encoding, newline="")
+            WRITERS[form](Record._fields, answer.records(), text)
+            text.detach()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise DsearchError(f"cannot write {path}: {error.strerror}") from None

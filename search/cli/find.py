@@ -1,0 +1,47 @@
+"""`dsearch search`, the default command."""
+
+from typing import Any
+
+import click
+
+from search.cli import options
+from search.cli.event_text import print_events
+from search.cli.opening import open_history
+from search.cli.output import finish, print_rows
+from search.query import Query
+from search.records import Record
+
+TEXT_LIMIT = 20
+
+
+@click.command("search", short_help="History of a symbol, page or commit.")
+@click.argument("text", metavar="QUERY")
+@options.reading_options
+@options.filter_options
+@options.order_options
+@options.diff_option
+@options.format_option
+@options.home_option
+def command(diff: bool, form: str, **fields: Any) -> None:
+    """Show when a symbol, page or commit changed, newest first.
+
+    QUERY is a whole identifier or literal text, with * as a wildcard in names; a path, its tail or
+    a site's URL; or a commit, built-from or blob hash. Text shows 20 commits unless -n is given.
+
+    \b
+    Examples:
+      dsearch prefetch_scope
+      dsearch 'tvm::tir::*' --since 2025-08 --verdict removed
+      dsearch classtvm_1_1Bool.html --diff
+      dsearch search export        (a symbol that shares a command's name)
+    """
+    query = Query(**fields)
+    if form == "text":
+        query = query._replace(limit=query.limit or TEXT_LIMIT)
+    with open_history() as history:
+        answer = history.search(query)
+        if form == "text":
+            print_events(answer, query.text or "", diff=diff)
+        else:
+            print_rows(form, Record._fields, answer.records())
+        finish(answer.coverage, form, answer.suggestions())

@@ -1,0 +1,33 @@
+"""Opens the history for a command that reads, first mending what a crash or an upgrade left."""
+
+from pathlib import Path
+
+from indexer.errors import IndexUnusable, WriterBusy
+from search.api import History
+from search.cli.options import current_home
+from search.cli.terminal import note
+
+
+def open_history() -> History:
+    home = current_home()
+    try:
+        history = History(home)
+    except IndexUnusable as fault:
+        note(f"Rebuilding the index from the stored mail, because {fault}.")
+        _update_index(home, rebuild=True)
+        return History(home)
+    if history.index.indexed_through == history.store.last_arrival():
+        return history
+    try:
+        _update_index(home, rebuild=False)
+    except WriterBusy:
+        return history  # that writer will catch up; the coverage line counts what is missing meanwhile
+    history.close()
+    return History(home)
+
+
+def _update_index(home: Path, *, rebuild: bool) -> None:
+    from indexer.writer import open_writer  # brings the mail parsers, which a search rarely needs
+
+    with open_writer(home) as writer:
+        writer.index(rebuild=rebuild)

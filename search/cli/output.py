@@ -1,0 +1,36 @@
+"""The ending that all commands which list records share."""
+
+import io
+import shlex
+import sys
+from collections.abc import Iterable, Sequence
+from typing import NoReturn
+
+import click
+
+from search.cli.terminal import EXIT_NOTHING_FOUND, note
+from search.coverage import Coverage
+from search.formats import WRITERS, Row
+from search.safe_text import printable
+
+
+def print_rows(form: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
+    """Always UTF-8: cron's locale must not change the data."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    WRITERS[form](columns, rows, sys.stdout)
+
+
+def finish(coverage: Coverage, form: str, suggestions: Sequence[str] = ()) -> NoReturn:
+    """Print the coverage line, on stderr unless the answer is text, and exit with the outcome."""
+    lines = [str(coverage)]
+    if suggestions:
+        commands = ", ".join(f"dsearch {shlex.quote(text)}" for text in suggestions)
+        lines.insert(0, f"{'Also try' if coverage.changes else 'Try'}: {commands}")
+    for line in lines:
+        if form == "text":
+            click.echo(printable(line))
+        else:
+            sys.stdout.flush()
+            note(line)
+    sys.exit(0 if coverage.changes else EXIT_NOTHING_FOUND)

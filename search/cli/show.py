@@ -1,0 +1,137 @@
+"""`dsearch show`"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from indexer.model import Status
+from search.cli import options
+from search.cli.diff_text import print_diff
+from search.cli.event_text import describe_file, explain_gap
+from search.cli.opening import open_history
+from search.cli.output import finish, print_rows
+from search.cli.style import name_commit, paint, say
+from search.coverage import counted
+from search.period import iso_time
+from search.query import Query
+from search.records import Event, Finding, Record, Verdict
+from search.word_diff import diff_lines
+
+_LINES_PER_FILE = 40
+_LINES_IN_ALL = 120
+_FILES_NAMED = 40
+
+
+@click.command("show", short_help="One commit: real changes first, noise counted.")
+@click.argument("text", metavar="COMMIT")
+@options.filter_options
+@options.order_options
+@click.option("--diff", is_flag=True, help="Show every file and changed line, with context.")
+@options.format_option
+@options.home_option
+def command(diff: bool, form: str, **fields: Any) -> None:
+    """Show what one commit really changed. COMMIT is its hash, or the revision that it was built from.
+
+    \b
+    Examples:
+      dsearch show ec6ab7a0495
+      dsearch show ec6ab7a0495 --diff --path '*.html'
+    """
+    with open_history() as history:
+        answer = history.search(Query(read_as="commit", **fields))
+        if form != "text":
+            print_rows(form, Record._fields, answer.records())
+            finish(answer.coverage, form)
+        for event in answer:
+            _print_commit(event, whole=diff, with_noise=answer.filters.shows_noise)
+        finish(answer.coverage._replace(noise_files=0), form)
+
+
+def _print_commit(event: Event, *, whole: bool, with_noise: bool) -> None:
+    commit = event.commit
+    say(paint(name_commit(commit), bold=True))
+    facts = (
+        iso_time(commit.date),
+        commit.author,
+        " ".join(commit.branches),
+        "merge" if commit.is_merge else "",
+    )
+    for line in filter(None, (", ".join(filter(None, facts)), commit.subject, commit.url)):
+        say("  ", paint(line))
+    say()
+    findings = [*event.findings, *event.noise]
+    noise = [f for f in findings if f.verdict == Verdict.NOISE]
+    unknown = [f for f in findings if f.verdict == Verdict.UNKNOWN]
+    missing = [f for f in findings if f.file.status == Status.LISTED]
+    real = [
+        f
+        for f in findings
+        if f.verdict not in (Verdict.NOISE, Verdict.UNKNOWN) and f.file.status != Status.LISTED
+    ]
+    if not findings[0].file.path:
+        say(
+            paint((explain_gap(event, findings[0]) or "it changes no files of its own").capitalize() + "."),
+            "\n",
+        )
+        return
+    if whole:
+        _print_files([*real, *unknown, *missing, *(noise if with_noise else [])], whole=True)
+    else:
+        _print_files([*real, *(noise if with_noise else [])], whole=False)
+    say(
+        f"Real changes: {counted(len(real), 'file') if real else 'none seen' if unknown or missing else 'none'}."
+    )
+    _print_rest("Unknown, because lines are clipped or cut", unknown)
+    _print_rest("Changed, but the mail has no diff", missing)
+    if noise:
+        lines = counted(sum(f.file.plus + f.file.minus for f in noise), "changed line")
+        say(
+            f"Noise: {counted(len(noise), 'file')} with {lines}{'' if with_noise else ' (--all shows them)'}."
+        )
+    say()
+
+
+def _print_files(findings: Sequence[Finding], *, whole: bool) -> None:
+    budget = _LINES_IN_ALL
+    named = findings if whole else findings[:_FILES_NAMED]
+    for finding in named:
+        say(
+            paint(f"{finding.verdict:<8}", finding.verdict),
+            paint(describe_file(finding), bold=True),
+            _amount(finding),
+        )
+        if whole:
+            print_diff(diff_lines(finding, context=3))
+        elif budget > 0 and _is_worth_lines(finding):
+            lines = list(diff_lines(finding._replace(lines=finding.lines[: _LINES_PER_FILE * 5]), context=0))
+            print_diff(lines[:_LINES_PER_FILE], carets=False)
+            budget -= len(lines[:_LINES_PER_FILE])
+            if len(lines) > _LINES_PER_FILE:
+                say("    ", paint("... and more (--diff shows all)", dim=True))
+    if len(findings) > len(named):
+        say(f"... and {counted(len(findings) - len(named), 'more file')} (--diff shows all)")
+    if findings:
+        say()
+
+
+def _is_worth_lines(finding: Finding) -> bool:
+    whole_page = finding.file.is_generated and finding.verdict in (Verdict.ADDED, Verdict.REMOVED)
+    return not finding.is_minor and not whole_page and finding.verdict != Verdict.NOISE
+
+
+def _amount(finding: Finding) -> str:
+    file = finding.file
+    if not file.hunks:
+        return ""
+    if file.is_generated and finding.verdict == Verdict.CHANGED:
+        return paint(
+            f"  {len(finding.lines):,} of {counted(file.plus + file.minus, 'changed line')} real", dim=True
+        )
+    return paint(f"  +{file.plus:,} -{file.minus:,}", dim=True)
+
+
+def _print_rest(label: str, findings: Sequence[Finding]) -> None:
+    if findings:
+        names = ", ".join(finding.file.path.rpartition("/")[2] for finding in findings[:3])
+        say(paint(f"{label}: {counted(len(findings), 'file')} ({names}{', ...' if findings[3:] else ''})."))

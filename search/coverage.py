@@ -1,0 +1,73 @@
+"""What was searched and what is known to be missing: the end of every answer."""
+
+from typing import NamedTuple
+
+from indexer.index.interface import Holdings
+from search.period import iso_day
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+
+
+class Coverage(NamedTuple):
+    changes: int = 0
+    """Events in the answer."""
+    more: bool = False
+    """The limit kept further events back."""
+    noise_files: int = 0
+    more_noise: bool = False
+    """Other commits may hold noise that was not judged."""
+    searched: Holdings = Holdings()
+    unread_mails: int = 0
+    unindexed_mails: int = 0
+    unfetched_mails: int = 0
+    failed_months: int = 0
+    pending_months: int = 0
+    store_is_empty: bool = False
+
+    def __str__(self) -> str:
+        return " ".join([self._outcome(), *self._noise(), *self.gaps()])
+
+    def _outcome(self) -> str:
+        if self.store_is_empty:
+            return 'No mail yet. Run "dsearch crawl commits@tvm.apache.org" or "dsearch import PATH" first.'
+        if not self.searched.commits:
+            return "No change: there is no commit to search within these dates and filters."
+        if self.more:
+            return f"{self.changes:,} shown, more exist, in {self.span()}."
+        return f"{counted(self.changes, 'change') if self.changes else 'No change'} in {self.span()}."
+
+    def span(self) -> str:
+        days = dict.fromkeys(
+            iso_day(date or 0) for date in (self.searched.first_date, self.searched.last_date)
+        )
+        return f"{counted(self.searched.commits, 'commit')}, {' to '.join(days)}"
+
+    def _noise(self) -> list[str]:
+        if not self.noise_files:
+            return []
+        files = f"{'at least ' if self.more_noise else ''}{counted(self.noise_files, 'file')}"
+        if self.changes:
+            return [f"Hidden as noise: {files} (--all shows noise)."]
+        return [f"The only matches are hidden as noise: {files} (--all shows noise)."]
+
+    def gaps(self) -> list[str]:
+        """One sentence for each kind of missing thing."""
+        held = self.searched
+        no_diff = f": {counted(held.files_without_diff, 'file has', 'files have')} no diff"
+        sentences = (
+            (
+                held.cut_commits,
+                "mail was",
+                "mails were",
+                f"cut short{no_diff if held.files_without_diff else ''}",
+            ),
+            (held.announced_commits, "commit was", "commits were", "announced without a diff"),
+            (self.unread_mails, "mail is", "mails are", "unread"),
+            (self.unindexed_mails, "mail is", "mails are", "not indexed yet"),
+            (self.unfetched_mails, "listed mail", "listed mails", "could not be fetched"),
+            (self.failed_months, "month", "months", "failed to download"),
+            (self.pending_months, "month is", "months are", "not crawled yet"),
+        )
+        return [f"{counted(number, one, many)} {rest}." for number, one, many, rest in sentences if number]

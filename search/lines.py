@@ -1,0 +1,86 @@
+"""One file's hunks, line by line, alike for generated pages and for files that people write."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from indexer.cancel import cancel
+from indexer.model import CLIP, FileChange, Mark
+from search.definitions import find_defined
+
+SURE = (Mark.REAL, Mark.ECHO)
+DOUBTFUL = (Mark.PAST_CUT, Mark.OPEN)
+EXCERPT_CHARACTERS = 300
+_ELLIPSIS = "…"
+
+
+class Lines:
+    def __init__(self, file: FileChange) -> None:
+        self.file = file
+        self.raw = file.hunks.split("\n")
+        self.readable = file.reading.text.split("\n") if file.reading and file.reading.text else None
+
+    @cached_property
+    def changed(self) -> list[int]:
+        return [at for at, line in enumerate(self.raw) if line.startswith(("+", "-"))]
+
+    def side(self, number: int) -> str:
+        return self.raw[number][:1]
+
+    def on_side(self, side: str, numbers: Iterable[int]) -> list[int]:
+        return [at for at in numbers if self.raw[at][0] == side]
+
+    def is_clipped(self, number: int) -> bool:
+        return self.raw[number].endswith(CLIP)
+
+    def written(self, number: int) -> str:
+        return self.raw[number][1:].removesuffix(CLIP)
+
+    def text(self, number: int) -> str:
+        """As a reader sees it. A line of nothing but markup is given as written."""
+        return (self.readable[number] if self.readable else "") or " ".join(self.written(number).split())
+
+    def declares(self, number: int) -> str | None:
+        if self.file.reading and self.file.is_generated:
+            return self.file.reading.declared.get(number)
+        return find_defined(self.file.path, self.written(number))
+
+    def marks(self, wanted: Sequence[int]) -> Mapping[int, str]:
+        """`wanted` must hold every changed line that equals one in it."""
+        if self.file.reading and self.file.is_generated:
+            return {at: self.file.reading.marks[at] for at in wanted}
+        compared = self.changed if CLIP in self.file.hunks else wanted
+        keys = {at: " ".join(self.written(at).split()) for at in compared}
+        marks = cancel(self.raw, keys, may_cancel_clipped=lambda _: False)
+        marks.update(dict.fromkeys(self.file.open_lines, Mark.OPEN))
+        return {at: marks[at] for at in wanted}
+
+    @cached_property
+    def all_marks(self) -> Mapping[int, str]:
+        return self.marks(self.changed)
+
+    def block(self, number: int) -> list[int]:
+        """The uncancelled lines of the run of changed lines that this one is in."""
+        return self._blocks[number]
+
+    @cached_property
+    def _blocks(self) -> dict[int, list[int]]:
+        blocks: dict[int, list[int]] = {}
+        for at in self.changed:
+            blocks[at] = blocks.get(at - 1, blocks.get(at - 2, []) if self.side(at - 1) == "\\" else [])
+            if self.all_marks[at] in SURE + DOUBTFUL:
+                blocks[at].append(at)
+        return blocks
+
+    def excerpt(self, number: int, around: int = 0, text: str | None = None) -> str:
+        """The line's text, shortened around a position, with an ellipsis wherever some is missing."""
+        text = self.text(number) if text is None else text
+        return shorten(text + _ELLIPSIS if self.is_clipped(number) else text, around)
+
+
+def shorten(text: str, around: int = 0, width: int = EXCERPT_CHARACTERS) -> str:
+    if len(text) <= width:
+        return text
+    start = max(0, min(around - width // 3, len(text) - width))
+    part = text[start : start + width]
+    part = _ELLIPSIS + part[1:] if start else part
+    return part[:-1] + _ELLIPSIS if start + width < len(text) else part

@@ -1,0 +1,113 @@
+"""Reads a query as a page: a path, its tail or a site's URL, followed across renames."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from indexer.index.interface import EARLIEST, LATEST, AnyOf, Field, Index, Selection
+from indexer.model import SHORTENED, Commit, FileChange
+from indexer.words import fold
+from search.records import Finding
+from search.whole_files import judge_file
+
+_URL = re.compile(r"(?:https?://[^/]*|(?:[\w-]+\.)+(?:org|com|net|io|dev)(?=/))([^?#]*).*", re.IGNORECASE)
+_SHORTEST_ENDING = 12  # a diffstat keeps at least this much of a long file name
+
+
+class _Alias(NamedTuple):
+    """Another name that the page had, in one repository and for a time."""
+
+    repo: str
+    path: str
+    since: int
+    until: int
+
+
+class PageReading:
+    def __init__(self, index: Index, text: str, *, case_sensitive: bool) -> None:
+        self.paths = _find_paths(index, text, case_sensitive=case_sensitive)
+        self._aliases = _follow_renames(index, self.paths) if self.paths else set()
+
+    def groups(self, *, noise: bool) -> Sequence[AnyOf]:
+        return [[(Field.PATH, path) for path in self.paths | {alias.path for alias in self._aliases}]]
+
+    def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
+        named = self.paths | _paths_at(commit, self._aliases)
+        for at, file in enumerate(commit.own_files):
+            if file.old_path in self.paths and file.path not in self.paths:
+                finding = judge_file(file)
+                yield at, finding._replace(file=file._replace(path=file.old_path), replaced_by=file.path)
+            elif file.path in named or file.old_path in named:
+                yield at, judge_file(file)
+
+
+def _paths_at(commit: Commit, aliases: set[_Alias]) -> set[str]:
+    return {a.path for a in aliases if a.repo == commit.repo and a.since <= commit.date <= a.until}
+
+
+def _follow_renames(index: Index, paths: set[str]) -> set[_Alias]:
+    aliases: set[_Alias] = set()
+    fresh = paths
+    while fresh:
+        found: set[_Alias] = set()
+        for commit in index.candidates(Selection([[(Field.RENAMED, path) for path in fresh]])):
+            named = paths | _paths_at(commit, aliases)
+            found.update(alias for file in commit.own_files for alias in _other_names(commit, file, named))
+        found = {alias for alias in found - aliases if alias.path not in paths}
+        # A name that is reached again, from the other end of the same rename, adds nothing.
+        found = {new for new in found if not any(old[:2] == new[:2] for old in aliases)}
+        aliases |= found
+        fresh = {alias.path for alias in found}
+    return aliases
+
+
+def _other_names(commit: Commit, file: FileChange, named: set[str]) -> Iterator[_Alias]:
+    if file.old_path and file.path in named:
+        yield _Alias(commit.repo, file.old_path, EARLIEST, commit.date)
+    if file.old_path in named:
+        yield _Alias(commit.repo, file.path, commit.date, LATEST)
+
+
+def _find_paths(index: Index, text: str, *, case_sensitive: bool) -> set[str]:
+    """The indexed paths that the text names."""
+    url = _URL.fullmatch(text)
+    same = str if case_sensitive else fold
+    found: set[str] = set()
+    for wanted in map(same, _spellings(url[1]) if url else [text.removeprefix("./").lstrip("/")]):
+        wild = "*" in wanted and ("." in wanted or "/" in wanted)
+        ending = max(wanted.split("*"), key=len) if wild else wanted.rpartition("/")[2][-_SHORTEST_ENDING:]
+        known = index.vocabulary(Field.PATH, ending) if ending else set()
+        if wild:
+            pattern = "*/" + re.sub(r"[\[?]", r"[\g<0>]", wanted)
+            found |= {path for path in known if fnmatchcase(f"/{same(path)}", pattern)}
+            continue
+        whole = {path for path in known if not path.startswith(SHORTENED)}
+        named = {path for path in whole if f"/{same(path)}".endswith(f"/{wanted}")}
+        found |= _served_at(wanted, named, {same(path): path for path in whole}) if url else named
+        found |= {path for path in known - whole if _may_end(same(path.removeprefix(SHORTENED)), wanted)}
+    return found
+
+
+def _spellings(url_path: str) -> list[str]:
+    path = unquote(url_path).lstrip("/")
+    if not path or path.endswith("/"):
+        return [f"{path}index.html"]
+    return [path] if "." in path.rpartition("/")[2] else [path, f"{path}.html", f"{path}/index.html"]
+
+
+def _served_at(url_path: str, named: set[str], known: dict[str, str]) -> set[str]:
+    """A site is served from the repository's root or a folder near it, perhaps under a prefix."""
+    if named:
+        depth = min(path.count("/") for path in named)
+        return {path for path in named if path.count("/") == depth} if "/" in url_path or depth < 2 else set()
+    parts = url_path.split("/")
+    tails = ("/".join(parts[skipped:]) for skipped in range(1, len(parts)))
+    return next(({known[tail]} for tail in tails if tail in known and tail != "index.html"), set())
+
+
+def _may_end(kept: str, wanted: str) -> bool:
+    """Whether a path of which a diffstat kept only this ending may be the wanted one."""
+    wanted = wanted.removeprefix(SHORTENED)
+    return f"/{wanted}".endswith(kept) or kept.endswith(f"/{wanted}")

@@ -1,0 +1,137 @@
+"""The ways to read a query's text. Each selects candidate commits and judges their files."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from indexer import limits
+from indexer.errors import BadQuery
+from indexer.index.interface import HASH_PREFIX, AnyOf, Field, Index
+from indexer.model import Commit, Extent, FileChange
+from search.matcher import Matcher, TextMatcher
+from search.pages import PageReading
+from search.query import Query
+from search.records import Finding, Verdict
+from search.symbols import judge_symbol
+from search.whole_files import judge_file
+
+# A bare hash, a built-from revision, or the address of a commit on the web.
+_HASH = re.compile(r"(?:\S*(?:@|/commits?/|[;?]h=))?([0-9a-f]{4,64}|r\d{1,12})(?:[#?/]\S*)?", re.IGNORECASE)
+
+
+class Reading(Protocol):
+    def groups(self, *, noise: bool) -> Sequence[AnyOf]:
+        """Terms that a commit needs; with `noise`, also for a finding that is noise."""
+
+    def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
+        """Findings, each with its file's place in the commit."""
+
+
+class EveryFile:
+    def groups(self, *, noise: bool) -> Sequence[AnyOf]:
+        return []
+
+    def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
+        return enumerate(map(judge_file, commit.files))
+
+
+class SymbolReading:
+    def __init__(self, index: Index, matcher: Matcher) -> None:
+        self._index = index
+        self._matcher = matcher
+
+    def groups(self, *, noise: bool) -> Sequence[AnyOf]:
+        return self._matcher.required_terms(self._index, (Field.CHANGED, Field.NOISE)[: 1 + noise])
+
+    def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
+        for at, file in enumerate(commit.own_files):
+            if finding := judge_symbol(file, self._matcher):
+                yield at, finding
+
+
+class HashReading:
+    """A commit's own hash, the revision that it was built from, or one of its blobs."""
+
+    def __init__(self, index: Index, digits: str) -> None:
+        self._digits = digits.lower()
+        start = self._digits[:HASH_PREFIX]
+        known = index.vocabulary(Field.HASH, start)
+        self.terms = [(Field.HASH, term) for term in known if self._same(term) or term == start]
+
+    def groups(self, *, noise: bool) -> Sequence[AnyOf]:
+        return [self.terms]
+
+    def names(self, commit: Commit) -> bool:
+        return self._same(commit.hash) or self._same(commit.built_from.partition("@")[2])
+
+    def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
+        whole = self.names(commit)
+        for at, file in enumerate(commit.own_files):
+            if whole or self._same(file.old_blob) or self._same(file.new_blob):
+                yield at, judge_file(file)
+        if whole and not commit.own_files:
+            known = commit.extent == Extent.LISTED or commit.is_merge
+            yield -1, Finding(FileChange("", complete=known), Verdict.CHANGED if known else Verdict.UNKNOWN)
+
+    def _same(self, digits: str) -> bool:
+        """Either may be the shorter, since mail abbreviates too. A revision number is never abbreviated."""
+        if not digits or "r" in (digits[0], self._digits[0]):
+            return digits == self._digits
+        return digits.startswith(self._digits) or (
+            len(digits) >= HASH_PREFIX and self._digits.startswith(digits)
+        )
+
+
+def read_hash(index: Index, text: str) -> HashReading | None:
+    found = _HASH.fullmatch(text.strip())
+    return HashReading(index, found[1]) if found else None
+
+
+def find_readings(index: Index, query: Query) -> list[Reading]:
+    """Where two readings find the same file, the earlier one's finding stands."""
+    if query.text is None:
+        return [EveryFile()]
+    text = _checked_text(query)
+    if query.regex:
+        return [SymbolReading(index, make_matcher(query))]
+    readings: list[Reading] = []
+    if query.read_as == "commit":
+        if not (hashed := read_hash(index, text)):
+            raise BadQuery(f"{text!r} is not a hash of at least 4 digits, nor a revision like r123")
+        return [hashed]
+    may_be_hash = query.read_as is None and (len(text) >= HASH_PREFIX or text[0] in "rR")
+    if may_be_hash and (hashed := read_hash(index, text)) and hashed.terms:
+        readings.append(hashed)
+    if query.read_as != "symbol":
+        page = PageReading(index, text, case_sensitive=_is_case_sensitive(query))
+        readings += [page] if page.paths else []
+    if query.read_as != "page":
+        readings.append(SymbolReading(index, make_matcher(query)))
+    return readings
+
+
+def make_matcher(query: Query) -> Matcher:
+    text = _checked_text(query)
+    if not query.regex:
+        return TextMatcher(text, case_sensitive=_is_case_sensitive(query))
+    from search.regex import RegexMatcher, has_capital  # only this kind of query pays for RE2
+
+    sensitive = has_capital(text) if query.case_sensitive is None else query.case_sensitive
+    return RegexMatcher(text, case_sensitive=sensitive)
+
+
+def _is_case_sensitive(query: Query) -> bool:
+    if query.case_sensitive is None:
+        return any(character.isupper() for character in query.text or "")
+    return query.case_sensitive
+
+
+def _checked_text(query: Query) -> str:
+    text = (query.text or "").encode(errors="replace").decode()
+    if len(text) > limits.QUERY_CHARACTERS:
+        raise BadQuery(f"the query is past the length limit of {limits.QUERY_CHARACTERS:,} characters")
+    if not text.strip():
+        raise BadQuery("the query is empty; give a symbol, a page or a hash")
+    if query.regex and query.read_as not in (None, "symbol"):
+        raise BadQuery("a regular expression searches changed lines; use --path to choose files")
+    return text if query.regex else text.strip()

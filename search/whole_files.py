@@ -1,0 +1,77 @@
+"""The verdict on a file as a whole, for a page, a commit or an export."""
+
+from collections.abc import Sequence
+
+from indexer.likeness import likeness, shared_start
+from indexer.model import FileChange, Mark, Role, Status
+from search.lines import DOUBTFUL, SURE, Lines
+from search.records import Finding, Verdict
+
+_BY_STATUS: dict[str, Verdict] = {
+    Status.ADDED: Verdict.ADDED,
+    Status.REMOVED: Verdict.REMOVED,
+    Status.RENAMED: Verdict.MOVED,
+}
+_MOST_LINES_WEIGHED = 50
+
+
+def judge_file(file: FileChange) -> Finding:
+    if file.status == Status.LISTED:
+        return Finding(file, Verdict.CHANGED)
+    lines = Lines(file)
+    verdict, telling = _judge_generated(lines) if file.is_generated else _judge_written(lines)
+    before, after = _evidence(lines, telling)
+    if file.old_path and not telling:
+        before, after = file.old_path, file.path
+    marks = file.reading.marks if file.reading else ""
+    return Finding(
+        file,
+        _BY_STATUS.get(file.status, verdict),
+        file.plus,
+        file.minus,
+        before,
+        after,
+        is_echo=Mark.ECHO in marks and Mark.REAL not in marks and Mark.REORDERED not in marks,
+        lines=telling,
+    )
+
+
+def _judge_written(lines: Lines) -> tuple[Verdict, list[int]]:
+    return Verdict.CHANGED, lines.changed
+
+
+def _judge_generated(lines: Lines) -> tuple[Verdict, list[int]]:
+    file, marks = lines.file, lines.all_marks
+    if real := [at for at, mark in marks.items() if mark in SURE or mark == Mark.REORDERED]:
+        return Verdict.CHANGED, real
+    if file.role == Role.BY_PRODUCT:
+        return Verdict.NOISE, lines.changed
+    doubtful = [at for at, mark in marks.items() if mark in DOUBTFUL]
+    if doubtful or not file.complete:
+        return Verdict.UNKNOWN, doubtful
+    return Verdict.NOISE if file.hunks else Verdict.CHANGED, lines.changed
+
+
+def _evidence(lines: Lines, telling: Sequence[int]) -> tuple[str | None, str | None]:
+    """The first removed line that says something, and the added line most like it."""
+    removed, added = (_most_telling(lines, lines.on_side(side, telling)) for side in "-+")
+    if not removed or not added:
+        return lines.excerpt(removed[0]) if removed else None, lines.excerpt(added[0]) if added else None
+    old = removed[0]
+    old_text = lines.text(old)
+    new = max(added, key=lambda at: likeness(old_text, lines.text(at)))
+    texts = [old_text, lines.text(new)]
+    if texts[0] == texts[1] and (not lines.file.is_generated or lines.all_marks[old] in SURE):
+        texts = [lines.written(at).strip() for at in (old, new)]  # only a link or a tag changed
+    differ = shared_start(*texts) if texts[0] != texts[1] else 0
+    return lines.excerpt(old, differ, texts[0]), lines.excerpt(new, differ, texts[1])
+
+
+def _most_telling(lines: Lines, numbers: list[int]) -> list[int]:
+    reading = lines.file.reading
+    if reading and lines.file.is_generated:
+        declared = [at for at in numbers if at in reading.declared]
+        numbers = declared or [at for at in numbers if reading.marks[at] != Mark.ECHO] or numbers
+    first = numbers[:_MOST_LINES_WEIGHED]
+    readable = [at for at in first if (lines.readable[at] if lines.readable else lines.raw[at][1:].strip())]
+    return readable or [at for at in first if lines.raw[at][1:].strip()]

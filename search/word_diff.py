@@ -1,0 +1,101 @@
+"""A finding's hunks, cut down to the lines that matter, with the words that changed picked out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from indexer.likeness import pair_lines
+from indexer.model import Mark
+from search.lines import EXCERPT_CHARACTERS, Lines
+from search.matcher import Span
+from search.records import Finding, Verdict
+
+_TOKEN = re.compile(r"\w+|\s+|.")
+_MOST_TOKENS = 400
+GAP = "@"
+
+
+class DiffLine(NamedTuple):
+    marker: str
+    """`-`, `+`, a blank for context, or GAP between separate places."""
+    text: str = ""
+    changed: Sequence[Span] = ()
+
+
+def diff_lines(finding: Finding, *, context: int) -> Iterator[DiffLine]:
+    lines = Lines(finding.file)
+    wanted = _with_twins(lines, finding) if finding.of_symbol else set(finding.lines)
+    as_written = finding.verdict == Verdict.NOISE or not finding.file.is_generated
+    removed, added = (
+        {at: _text(lines, at, as_written) for at in lines.on_side(side, wanted)} for side in "-+"
+    )
+    twins = pair_lines(removed, added)
+    twins |= {new: old for old, new in twins.items()}
+    near = {at + step for at in wanted for step in range(-context, context + 1)}
+    previous = None
+    for at in sorted(wanted | {at for at in near if 0 < at < len(lines.raw) and _is_context(lines, at)}):
+        if previous is not None and any(_separates(lines, between) for between in range(previous + 1, at)):
+            yield DiffLine(GAP)
+        previous = at
+        yield _make_line(lines, at, twins.get(at), as_written)
+
+
+def _with_twins(lines: Lines, finding: Finding) -> set[int]:
+    """A removed use reads better beside the line that replaced it."""
+    wanted = set(finding.lines)
+    for block in {id(block): block for block in map(lines.block, finding.lines)}.values():
+        pairs = pair_lines(*({at: lines.text(at) for at in lines.on_side(side, block)} for side in "-+"))
+        wanted.update(at for pair in pairs.items() if wanted.intersection(pair) for at in pair)
+    return wanted
+
+
+def _is_context(lines: Lines, number: int) -> bool:
+    return lines.side(number) == " " and (
+        not lines.readable or not lines.file.is_generated or bool(lines.readable[number])
+    )
+
+
+def _separates(lines: Lines, number: int) -> bool:
+    reading = lines.file.reading
+    return (
+        lines.side(number) == "@" or not reading or not reading.marks or reading.marks[number] == Mark.CONTEXT
+    )
+
+
+def _text(lines: Lines, number: int, as_written: bool) -> str:
+    return lines.written(number).rstrip("\r").expandtabs(4) if as_written else lines.text(number)
+
+
+def _make_line(lines: Lines, number: int, twin: int | None, as_written: bool) -> DiffLine:
+    text = _text(lines, number, as_written)
+    other = _text(lines, twin, as_written) if twin is not None else None
+    if twin is not None and text == other and lines.all_marks[number] == Mark.REAL:
+        text, other = lines.written(number).strip(), lines.written(twin).strip()  # only a link changed
+    changed = _changed_spans(text, other) if other is not None else []
+    shown = lines.excerpt(number, changed[0][0] if changed else 0, text)
+    shift = 0 if len(text) < EXCERPT_CHARACTERS else max(0, text.find(shown[1:-1]) - 1)
+    visible = [
+        (start - shift, min(end - shift, len(shown)))
+        for start, end in changed
+        if 0 <= start - shift < len(shown)
+    ]
+    return DiffLine(lines.side(number), shown, visible)
+
+
+def _changed_spans(text: str, other: str) -> list[Span]:
+    """Only the words after the common start are aligned, and only so many, whatever the line's length."""
+    own, others = _TOKEN.findall(text), _TOKEN.findall(other)
+    same = next(
+        (at for at, pair in enumerate(zip(own, others, strict=False)) if pair[0] != pair[1]),
+        min(len(own), len(others)),
+    )
+    offset = sum(map(len, own[:same]))
+    own, others = own[same : same + _MOST_TOKENS], others[same : same + _MOST_TOKENS]
+    spans = []
+    for tag, start, end, _, _ in SequenceMatcher(None, own, others, autojunk=False).get_opcodes():
+        length = sum(map(len, own[start:end]))
+        if tag != "equal" and length:
+            spans.append((offset, offset + length))
+        offset += length
+    return spans
