@@ -29,7 +29,7 @@ CREATE TABLE source_month (
     crawled_version TEXT,
     crawled_at INTEGER NOT NULL DEFAULT 0,
     unfetched INTEGER NOT NULL DEFAULT 0,
-    revisit INTEGER NOT NULL DEFAULT 0,
+    revisit_at INTEGER,
     error TEXT,
     PRIMARY KEY (source, month)
 ) WITHOUT ROWID;
@@ -40,6 +40,7 @@ CREATE TABLE source_mail (
     key TEXT NOT NULL,
     held INTEGER NOT NULL,
     misses INTEGER NOT NULL,
+    retry_at INTEGER,
     PRIMARY KEY (source, month, key)
 ) WITHOUT ROWID;
 """
@@ -66,22 +67,35 @@ class Source(NamedTuple):
 
 
 class Month(NamedTuple):
-    """`revisit` means that the last crawl left mail which is worth another try."""
+    """`revisit_at` is when mail that the last crawl could not get is worth another try."""
 
     month: str
     version: str
     crawled_version: str | None
     crawled_at: int
-    revisit: bool
+    unfetched: int
+    revisit_at: int | None
     error: str | None
 
     @property
-    def is_changed(self) -> bool:
-        return self.version != self.crawled_version
+    def is_due(self) -> bool:
+        is_finished = self.version == self.crawled_version and self.error is None
+        return not is_finished or _has_come(self.revisit_at)
+
+
+class Miss(NamedTuple):
+    """How many crawls failed to get a mail, and when to ask again. None means never."""
+
+    times: int
+    retry_at: int | None
 
     @property
     def is_due(self) -> bool:
-        return self.is_changed or bool(self.revisit) or self.error is not None
+        return _has_come(self.retry_at)
+
+
+def _has_come(moment: int | None) -> bool:
+    return moment is not None and moment <= time.time()
 
 
 class SourceStatus(NamedTuple):
@@ -169,12 +183,12 @@ class Progress:
             )
         return self._months()
 
-    def finish_month(self, month: str, *, unfetched: int, revisit: bool) -> None:
+    def finish_month(self, month: str, *, unfetched: int, revisit_at: int | None) -> None:
         self._db.execute(
             """UPDATE source_month
-               SET crawled_version = version, crawled_at = ?, unfetched = ?, revisit = ?, error = NULL
+               SET crawled_version = version, crawled_at = ?, unfetched = ?, revisit_at = ?, error = NULL
                WHERE source = ? AND month = ?""",
-            (int(time.time()), unfetched, revisit, self._name, month),
+            (int(time.time()), unfetched, revisit_at, self._name, month),
         )
 
     def fail_month(self, month: str, error: str) -> None:
@@ -185,18 +199,16 @@ class Progress:
         rows = self._run("SELECT key FROM source_mail WHERE source = ? AND month = ? AND held", month)
         return {key for (key,) in rows}
 
-    def misses(self, month: str) -> dict[str, int]:
-        query = "SELECT key, misses FROM source_mail WHERE source = ? AND month = ? AND NOT held"
-        return dict(self._run(query, month))
+    def misses(self, month: str) -> dict[str, Miss]:
+        query = "SELECT key, misses, retry_at FROM source_mail WHERE source = ? AND month = ? AND NOT held"
+        return {key: Miss(*miss) for key, *miss in self._run(query, month)}
 
     def hold(self, month: str, key: str) -> None:
         """Call it after the mail is added to the store, so that no commit has this without that."""
-        self._run("REPLACE INTO source_mail VALUES (?, ?, ?, TRUE, 0)", month, key)
+        self._run("REPLACE INTO source_mail VALUES (?, ?, ?, TRUE, 0, NULL)", month, key)
 
-    def miss(self, month: str, key: str, times: int = 1) -> None:
-        query = """INSERT INTO source_mail VALUES (?, ?, ?, FALSE, ?)
-                   ON CONFLICT (source, month, key) DO UPDATE SET misses = misses + excluded.misses"""
-        self._run(query, month, key, times)
+    def miss(self, month: str, key: str, miss: Miss) -> None:
+        self._run("REPLACE INTO source_mail VALUES (?, ?, ?, FALSE, ?, ?)", month, key, *miss)
 
     def not_before(self) -> int:
         return int(self._run("SELECT total(not_before) FROM source WHERE name = ?").fetchone()[0])
@@ -212,5 +224,5 @@ class Progress:
         query = f"SELECT {', '.join(Month._fields)} FROM source_month WHERE source = ? ORDER BY month DESC"
         return [Month._make(row) for row in self._run(query)]
 
-    def _run(self, query: str, *values: str | int) -> sqlite3.Cursor:
+    def _run(self, query: str, *values: str | int | None) -> sqlite3.Cursor:
         return self._db.execute(query, (self._name, *values))

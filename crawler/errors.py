@@ -1,0 +1,35 @@
+"""What can go wrong in a crawl. Each message is one line, without the source's name."""
+
+from indexer.errors import DsearchError
+
+
+class BadSource(DsearchError):
+    """The user's text names no list that dsearch can crawl."""
+
+
+class SourceStopped(DsearchError):
+    """Nothing more is to be asked of this source in this run."""
+
+
+class FetchFailed(DsearchError):
+    """One request failed. Others may work."""
+
+
+class NotFound(FetchFailed):
+    """The archive says that it has no such thing, so asking again at once is useless."""
+
+
+class WrongAnswer(FetchFailed):
+    """The status was 200, but the content is not what was asked for."""
+
+
+class BrokenTransfer(FetchFailed):
+    """The answer stalled or was cut off."""
+
+
+class TooLarge(FetchFailed):
+    """The answer is past a limit."""
+
+
+class Interrupted(Exception):
+    """Ctrl-C, in a form that passes safely through Twisted."""

@@ -1,0 +1,78 @@
+"""What to crawl: the user's words, joined with what the store remembers."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from crawler.errors import BadSource
+from crawler.source import authorization, parse_source
+from indexer.sources import Source
+
+DEFAULT_DELAY = 5.0
+_MONTH = r"[0-9]{4}-(0[1-9]|1[0-2])"
+_ARGUMENTS = {"source": ".+", "since": _MONTH, "until": _MONTH, "delay": r"[0-9]+(\.[0-9]+)?"}
+
+
+class Options(NamedTuple):
+    """`since` and `until` are months, as `2025-08`. None means not given."""
+
+    since: str | None = None
+    until: str | None = None
+    delay: float | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    source: Source
+    remember: bool
+    authorization: str | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        since, until = self.source.since, self.source.until
+        if self.remember and since and until and since > until:
+            raise BadSource(
+                f"{self.source.name}: no month is from {since} until {until}; give an earlier --since"
+            )
+
+    @property
+    def delay(self) -> float:
+        return DEFAULT_DELAY if self.source.delay is None else self.source.delay
+
+
+def plan_jobs(texts: Sequence[str], options: Options, remembered: Mapping[str, Source]) -> list[Job]:
+    """The named sources, whose options are then remembered; or all known ones, with options for this run."""
+    if texts:
+        jobs = [_named_job(text, options, remembered) for text in texts]
+        return list({job.source.name: job for job in jobs}.values())
+    if not remembered:
+        raise BadSource('no source is remembered yet; name one, as in "dsearch crawl commits@tvm.apache.org"')
+    return [Job(_with_options(source, options), remember=False) for source in remembered.values()]
+
+
+def job_from_arguments(arguments: Mapping[str, str], remembered: Mapping[str, Source]) -> Job:
+    """The job that `scrapy crawl` was given through `-a`."""
+    if "source" not in arguments or not all(
+        name in _ARGUMENTS and re.fullmatch(_ARGUMENTS[name], value) for name, value in arguments.items()
+    ):
+        raise BadSource(
+            "give -a source=SOURCE, and if you wish since=YYYY-MM, until=YYYY-MM or delay=SECONDS"
+        )
+    delay = float(arguments["delay"]) if "delay" in arguments else None
+    options = Options(arguments.get("since"), arguments.get("until"), delay)
+    return _named_job(arguments["source"], options, remembered)
+
+
+def _named_job(text: str, options: Options, remembered: Mapping[str, Source]) -> Job:
+    source = parse_source(text)
+    # Naming a source again means "up to now", unless another end is given.
+    source = remembered.get(source.name, source)._replace(until=None)
+    return Job(_with_options(source, options), remember=True, authorization=authorization(text))
+
+
+def _with_options(source: Source, options: Options) -> Source:
+    return source._replace(
+        since=options.since or source.since,
+        until=options.until or source.until,
+        delay=source.delay if options.delay is None else options.delay,
+    )

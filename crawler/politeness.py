@@ -1,0 +1,106 @@
+"""Holds every request to robots.txt, the delay and Retry-After, and keeps it on its host."""
+
+import time
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from typing import TYPE_CHECKING, Self, cast
+from urllib.parse import urlsplit
+
+from protego import Protego
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from crawler.errors import SourceStopped
+
+if TYPE_CHECKING:
+    from crawler.spiders.archive import ArchiveSpider
+
+LONGEST_WAIT_SECONDS = 600
+# A wrong header must not shut a source off for years.
+LONGEST_RETRY_AFTER_SECONDS = 86400
+
+
+class PolitenessMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._agent: str = crawler.settings["BOT_NAME"]
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    @property
+    def _spider(self) -> "ArchiveSpider":
+        return cast("ArchiveSpider", self._crawler.spider)
+
+    async def process_request(self, request: Request) -> None:
+        client = self._spider.client
+        if earlier := request.meta.get("redirect_urls"):
+            check_redirect(earlier[-1], request.url)
+        robots = client.host.robots
+        if robots and not robots.can_fetch(request.url, self._agent):
+            raise SourceStopped(
+                f"the archive's robots.txt forbids {urlsplit(request.url).path}; "
+                'get the mail another way and run "dsearch import"'
+            )
+        await self._spider.run.pause(self._wait(robots))
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        host = self._spider.client.host
+        host.last_answer = time.monotonic()
+        if response.status >= 300 and (header := response.headers.get("Retry-After")):
+            host.not_before = time.time() + retry_after(header.decode("latin-1"), time.time())
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        self._spider.client.host.last_answer = time.monotonic()
+
+    def _wait(self, robots: Protego | None) -> float:
+        host = self._spider.client.host
+        asked = host.not_before - time.time()
+        if asked > LONGEST_WAIT_SECONDS:
+            moment = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(host.not_before))
+            raise SourceStopped(f"the archive asks to be left alone until {moment}; crawl again after that")
+        crawl_delay = (robots.crawl_delay(self._agent) if robots else None) or 0
+        if crawl_delay > LONGEST_WAIT_SECONDS:
+            raise SourceStopped(
+                f"the archive's robots.txt asks for {crawl_delay:g} s between requests, too slow to crawl; "
+                'get the mail another way and run "dsearch import"'
+            )
+        delay = max(self._spider.job.delay, crawl_delay)
+        return max(asked, max(host.last_answer + delay, host.rest_until) - time.monotonic())
+
+
+def retry_after(header: str, now: float) -> float:
+    """The seconds that a Retry-After header asks for, whether it gives a number or a date."""
+    try:
+        if header.strip().isdecimal():
+            seconds = float(header)
+        else:
+            moment = parsedate_to_datetime(header)
+            seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - now
+    except (ValueError, OverflowError):
+        return 0
+    return min(max(seconds, 0), LONGEST_RETRY_AFTER_SECONDS)
+
+
+def check_redirect(old_url: str, new_url: str) -> None:
+    """Allow a move within the server, or from its http to its https."""
+    old, new = urlsplit(old_url), urlsplit(new_url)
+    if (old.scheme, new.scheme) == ("https", "http"):
+        raise SourceStopped("refused a redirect from https to http")
+    try:
+        same_port = (old.port or _default_port(old.scheme)) == (new.port or _default_port(new.scheme))
+        is_upgrade = (old.scheme, new.scheme, new.port or 443) == ("http", "https", 443)
+    except ValueError:
+        same_port = is_upgrade = False
+    if old.hostname != new.hostname or not (same_port or is_upgrade):
+        target = new.netloc.rpartition("@")[2]
+        raise SourceStopped(
+            f"refused a redirect to another host, {target}; if the archive moved, crawl its new URL"
+        )
+
+
+def _default_port(scheme: str) -> int:
+    return 443 if scheme == "https" else 80

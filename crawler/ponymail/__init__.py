@@ -1,0 +1,1 @@
+"""Pony Mail Foal's API, and the ways around its faults."""

@@ -1,0 +1,1 @@
+"""One spider for each kind of archive, over the shared `ArchiveSpider`."""

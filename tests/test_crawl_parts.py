@@ -1,0 +1,161 @@
+"""The crawler's pure parts."""
+
+import asyncio
+import gzip
+import json
+import time
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crawler.body import Body
+from crawler.errors import BadSource, BrokenTransfer, SourceStopped, WrongAnswer
+from crawler.job import Options, plan_jobs
+from crawler.misses import one_more
+from crawler.politeness import check_redirect, retry_after
+from crawler.ponymail.api import Listed, parse_counts, parse_decoded, parse_listing
+from crawler.ponymail.listing import list_month
+from crawler.ponymail.matching import match_mbox
+from crawler.ponymail.mending import damaged_charset, restore_text
+from crawler.source import parse_source
+from tests.mails import envelope, mbox
+from tests.ponymail import is_within
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (" Commits@Example.org ", "commits@example.org"),
+        ("https://lists.apache.org/list.html?commits@example.org", "commits@example.org"),
+        ("HTTP://Lists.Apache.org/LIST?commits%40example.org%3A2025-8", "commits@example.org"),
+        (
+            "https://example.org:443/list?a@example.org:lte=1M:x#top",
+            "https://example.org/list.html?a@example.org",
+        ),
+        (
+            "http://ada:pw@[::1]:81/mail/list.html?a@example.org",
+            "http://[::1]:81/mail/list.html?a@example.org",
+        ),
+    ],
+)
+def test_every_spelling_of_a_source_has_one_name(text, name):
+    assert parse_source(text).name == name
+    assert parse_source(name) == parse_source(text)
+
+
+def test_a_bare_address_is_on_the_asf_archive_at_a_polite_pace():
+    (job,) = plan_jobs(["commits@example.org", "COMMITS@example.org"], Options(), {})
+    assert (job.source.base_url, job.delay) == ("https://lists.apache.org", 5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "commits",
+        "*@example.org",
+        "file:///list.html?a@example.org",
+        "https://example.org:99999/list.html?a@example.org",
+        "https://ada:s3cret@example.org/",
+        "https://ada:1/s3cret@example.org/list.html?a@example.org",
+        "ada:s3cret@example.org/list.html?a@example.org",
+    ],
+)
+def test_other_text_is_refused_without_repeating_a_password(text):
+    with pytest.raises(BadSource) as refusal:
+        parse_source(text)
+    assert "s3cret" not in str(refusal.value)
+
+
+def test_a_missing_mail_is_asked_for_ever_more_rarely_and_then_never():
+    misses = [one_more(None)]
+    while misses[-1].retry_at is not None:
+        misses.append(one_more(misses[-1]))
+    hours = [round((miss.retry_at - time.time()) / 3600) for miss in misses[:-1]]
+    assert hours == [0, 0, 6, 12, 24, 48, 96, 192, 384]
+
+
+def test_only_an_upgrade_may_change_the_port():
+    check_redirect("http://example.org/a", "https://EXAMPLE.org/a")
+    check_redirect("https://example.org/a", "https://example.org:443/b")
+    for target in ("http://example.org:81/", "http://www.example.org/", "http://example.org:x/"):
+        with pytest.raises(SourceStopped):
+            check_redirect("http://example.org/", target)
+
+
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [("7", 7), ("Thu, 01 Jan 1970 00:02:00 GMT", 20), ("soon", 0), ("-5", 0), ("9" * 400, 86400)],
+)
+def test_retry_after(header, seconds):
+    assert retry_after(header, now=100) == seconds
+
+
+@given(
+    st.lists(st.tuples(st.binary(max_size=9), st.sampled_from([1, 1 << 20])), min_size=1, max_size=2),
+    st.data(),
+)
+def test_gzip_unpacks_however_it_is_divided_and_a_cut_is_noticed(tmp_path, members, data):
+    contents = [part * times for part, times in members]
+    packed = b"".join(gzip.compress(content, 1) for content in contents)
+    split = data.draw(st.integers(1, len(packed) - 2))
+    with closing(Body(tmp_path, 1 << 30)) as body:
+        body.begin(b"gzip")
+        body.write(packed[:split])
+        body.write(packed[split:-1])
+        with pytest.raises(BrokenTransfer):
+            body.end()
+        body.write(packed[-1:])
+        body.end()
+        assert body.read() == b"".join(contents)
+
+
+MARCH = int(datetime(2025, 3, 1, tzinfo=UTC).timestamp())
+MOMENTS = st.builds(
+    lambda day, second: MARCH + day * 86400 + second, st.integers(-1, 31), st.sampled_from([0, 9, 86399])
+)
+
+
+@given(st.lists(MOMENTS, max_size=60), st.integers(1, 12), st.integers(0, 2))
+def test_a_listing_is_whole_or_says_that_it_may_not_be(epochs, cap, hidden):
+    async def ask(dates):
+        chosen = [(number, epoch) for number, epoch in enumerate(epochs) if is_within(epoch, dates)][:cap]
+        return [
+            Listed(str(number), "", datetime.fromtimestamp(epoch, UTC).date()) for number, epoch in chosen
+        ]
+
+    march = {str(number) for number, epoch in enumerate(epochs) if time.gmtime(epoch).tm_mon == 3}
+    listing = asyncio.run(list_month("2025-03", len(march) + hidden, ask))
+    found = {mail.id for mail in listing.mails}
+    assert found == march or (listing.is_capped and found < march)
+
+
+def test_a_message_id_that_two_mails_of_an_mbox_claim_names_neither():
+    mails = [envelope(body, subject="Edit", message_id="<a@example.org>") for body in ("one\n", "two\n")]
+    known = {"<a@example.org>": Listed("id", "<a@example.org>", datetime.now(UTC).date())}
+    assert list(match_mbox(lambda: [mbox(*mails)], known, is_whole=True)) == [(mail, None) for mail in mails]
+
+
+@given(st.text("aé èñ\n", max_size=40), st.sampled_from(["iso-8859-1", "windows-1252", "cp850"]))
+def test_damaged_text_is_restored(text, charset):
+    raw = f'Content-Type: text/plain;\n charset="{charset}"\n\né {text}'.encode(charset)
+    damaged = raw.decode(errors="replace").encode()
+    assert restore_text(damaged, damaged_charset(damaged), f"é {text}") == raw
+
+
+KEYS = st.sampled_from(["active_months", "emails", "id", "mid", "epoch", "body", "message-id", "2025-03"])
+JSON = st.recursive(
+    st.none() | st.floats() | st.integers() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=4),
+)
+
+
+@given(JSON)
+def test_any_json_is_read_or_refused(value):
+    for parse in (parse_counts, parse_listing, parse_decoded):
+        for answer in (value, {"emails": [value], "active_months": value}):
+            with suppress(WrongAnswer):
+                parse(json.dumps(answer).encode())
