@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from email.utils import formatdate
+from functools import cache
 from pathlib import Path
 
 import click
@@ -23,6 +24,7 @@ def git(clone: Path, *arguments: str) -> str:
     return done.stdout.decode(errors="replace")
 
 
+@cache
 def readable_paths(clone: Path, revision: str) -> list[str]:
     """A pathspec without the files whose large blobs a partial clone lacks."""
     objects = git(clone, "rev-list", "--objects", "--missing=print", revision).split("\n")

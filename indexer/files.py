@@ -9,6 +9,7 @@ from functools import partial
 from io import BufferedReader
 from itertools import chain
 from pathlib import Path
+from typing import BinaryIO, cast
 
 from w3lib.encoding import html_to_unicode, read_bom
 
@@ -82,21 +83,15 @@ class _Counting:
         self.count += len(data)
         return data
 
-    def seek(self, offset: int, whence: int = 0) -> int:
-        return self._stream.seek(offset, whence)
-
-    def close(self) -> None:
-        pass
-
 
 def _unpacked_chunks(stream: BufferedReader) -> Iterator[bytes]:
     magic = stream.peek(4)[:4]
     packed = _Counting(stream)
     read: Callable[[int], bytes]
     if magic.startswith(b"\x1f\x8b"):
-        read = gzip.GzipFile(fileobj=packed).read
+        read = gzip.GzipFile(fileobj=cast(BinaryIO, packed)).read
     elif magic == b"\x28\xb5\x2f\xfd":
-        read = zstd.ZstdFile(packed).read
+        read = zstd.ZstdFile(cast(BinaryIO, packed)).read
     else:
         read = packed.read
     unpacked = 0

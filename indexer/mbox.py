@@ -38,7 +38,7 @@ def split_mbox(chunks: Iterable[bytes]) -> Iterator[bytes | LimitExceeded]:
         if passing_over:
             del pending[:-_LONGEST_SEPARATOR]
     if not passing_over:
-        yield from _unquoted(bytes(pending))
+        yield from _unquoted(bytes(pending[:-1] if pending.endswith((b"\n\n", b"\n\r\n")) else pending))
 
 
 def without_from_line(raw: bytes) -> bytes:

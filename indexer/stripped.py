@@ -67,12 +67,12 @@ def _find_hunks(lines: list[str]) -> list[_Hunk]:
 
 def _find_context(hunk: _Hunk, *, both_sides: bool) -> tuple[list[int], set[int]]:
     """The lines that are surely context, and those for which it stays open."""
-    if not hunk.surplus and not both_sides:
+    if both_sides:
+        return [], set(_suspects(hunk.removed | hunk.added))
+    if not hunk.surplus:
         return [], set()
     pairs = pair_lines(*({at: line[1:] for at, line in side.items()} for side in (hunk.removed, hunk.added)))
     paired = {*pairs, *pairs.values()}
-    if both_sides:
-        return [], {at for at in _suspects(hunk.removed | hunk.added) if at not in paired}
     side = hunk.removed if hunk.surplus > 0 else hunk.added
     wanted = abs(hunk.surplus)
     suspects = _suspects(side)

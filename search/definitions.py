@@ -46,7 +46,8 @@ _PATTERNS = {
         r"(\w+)\([^()]*\)(?:: [^=;]+)? \{$",
     ),
     "scala kt swift rb php lua groovy pl pm jl ex": (
-        rf"{_MODIFIERS}(?:def|fun|func|function|sub|class|object|trait|struct|protocol|module) (?:\w+\.)?(\w+)",
+        rf"{_MODIFIERS}(?:def|fun|func|function|sub|class|object|trait|struct|protocol|module)"
+        r" (?:\w+\.)?(\w+)",
     ),
     "sh bash": (r"\s*function (\w+)", r"\s*(\w+) ?\(\) *\{?$"),
     "cmake txt": (r"\s*(?:function|macro|\w*option) ?\((\w+)",),

@@ -22,9 +22,7 @@ def find_suggestions(index: Index, query: Query, *, missed: bool) -> list[str]:
     qualified = None if is_file_name and not missed else _QUALIFIED.fullmatch(text)
     found = []
     if missed and is_file_name:
-        names = {
-            p.rpartition("/")[2] for p in _holding_a_part(index, Field.PATH, last_segment.partition(".")[0])
-        }
+        names = {p.rpartition("/")[2] for p in _holding_a_part(index, Field.PATH, last_segment)}
         found += _nearest(last_segment, {name for name in names if not name.startswith(SHORTENED)})
     word = qualified[1] if qualified else text
     if qualified and not found and fold(word) in index.vocabulary(Field.CHANGED, word):

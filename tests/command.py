@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 EXECUTABLE = Path(sys.executable).with_name("dsearch")
@@ -30,7 +31,8 @@ class Command:
         return done
 
     def start(self, *args, **options):
-        return subprocess.Popen([EXECUTABLE, *map(str, args)], env=self.environment, **options)
+        options.setdefault("env", self.environment)
+        return subprocess.Popen([EXECUTABLE, *map(str, args)], **options)
 
     def records(self, *args, exits=0):
         lines = self(*args, "--format", "jsonl", exits=exits).stdout.split("\n")
@@ -38,3 +40,14 @@ class Command:
 
     def export(self, *args):
         return list(csv.DictReader(io.StringIO(self("export", *args).stdout)))
+
+    def load(self, *mails, exits=0):
+        """Import these mails, each as a file of its own."""
+        folder = Path(tempfile.mkdtemp(dir=self.home.parent))
+        for number, mail in enumerate(mails):
+            (folder / f"{number:04}").write_bytes(mail)
+        return self("import", folder, exits=exits)
+
+
+def pick(records, *columns):
+    return [tuple(record[column] for column in columns) for record in records]

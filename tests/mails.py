@@ -37,7 +37,8 @@ def envelope(body, *, subject, date="2025-03-04T10:00:05+00:00", to=LIST, messag
     return (
         f"From: ada@example.org\nTo: {to}\nDate: {format_datetime(datetime.fromisoformat(date))}\n"
         f"Message-ID: {message_id or f'<{fake_hash((body, date))}@example.org>'}\nSubject: {subject}\n"
-        f"MIME-Version: 1.0\nContent-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: 8bit\n\n{body}"
+        "MIME-Version: 1.0\nContent-Type: text/plain; charset=utf-8\n"
+        f"Content-Transfer-Encoding: 8bit\n\n{body}"
     ).encode()
 
 
@@ -63,7 +64,8 @@ def commit_mail(
     commit = commit or fake_hash((diffs, title, headers.get("date")))
     body = (
         f"{intro('a commit', repo, branch)}commit {commit}\nAuthor: {author} <ada@example.org>\n"
-        f"AuthorDate: Tue Mar 4 10:00:00 2025 +0000\n\n    {title}\n---\n{stat or diffstat(diffs)}\n{''.join(diffs)}"
+        f"AuthorDate: Tue Mar 4 10:00:00 2025 +0000\n\n    {title}\n---\n"
+        f"{stat or diffstat(diffs)}\n{''.join(diffs)}"
     )
     headers.setdefault("subject", f"({repo}) branch {branch} updated: {title}")
     return envelope(body, **headers)
@@ -71,3 +73,29 @@ def commit_mail(
 
 def mbox(*mails):
     return b"".join(b"From ada@example.org Tue Mar  4 10:00:05 2025\n" + mail + b"\n" for mail in mails)
+
+
+def strip_whitespace(mail, posted="2025/03/04 10:00:05"):
+    """The mail as Pony Mail's plain view, saved from a browser that drops indents and blank lines."""
+    head, _, body = mail.decode().partition("\n\n")
+    subject = head.partition("\nSubject: ")[2].partition("\n")[0]
+    lines = [" ".join(line.split()) for line in body.split("\n")]
+    banner = [
+        "You are viewing a plain text version.",
+        f"Posted to {LIST} by ad...@example.org on {posted} UTC",
+    ]
+    return "\n".join([*banner, subject, *filter(None, lines)]).encode()
+
+
+def cut_before(mail, text):
+    """The mail as the mailer would send it had its line limit fallen at the line that starts so."""
+    kept, found, rest = mail.partition(b"\n" + text.encode())
+    assert found
+    return kept + b"\n... %d lines suppressed ...\n" % rest.count(b"\n")
+
+
+def summary_mail(*rows, stat="", repo="widgets", branch="main", **headers):
+    """A push summary. Each row is (verb, hash, title)."""
+    table = "".join(f"{verb:>8} {commit[:7]} {title}\n" for verb, commit, title in rows)
+    body = f"{intro('a change', repo, branch)}\n{table}\nSummary of changes:\n{stat}"
+    return envelope(body, subject=f"({repo}) branch {branch} updated (1111111 -> 2222222)", **headers)

@@ -17,7 +17,8 @@ _SPHINX_MODULE = re.compile(r'<(?:section|span|div)[^<>]{0,40}? id="module-([\w.
 _SPHINX_SIGNATURE = re.compile(r'descname">(?:<span[^>]*+>){0,2}([^<]++)')
 _JAVADOC_TYPE = re.compile(r'<h[12] title="(?:Class|Interface|Enum(?: Class)?|Record Class|Annotation \w+) ')
 _JAVADOC_MEMBER = re.compile(
-    r'class="member-signature".*?class="element-name">(\w++)|<section class="detail" id="(\w++)'
+    r'class="member-signature".*?class="element-name">(?:<a [^>]*+>)?(\w++)'
+    r'|<section class="detail" id="(\w++)'
     r'|<pre(?: class="methodSignature")?>(?:public|protected)\b.*?(\w++)(?:&#8203;|\u200b)?(?:\(|</pre>)'
 )
 _TYPEDOC_TITLE = re.compile(r"<h1>(?:Class|Interface|Enumeration|Function|Variable|Type [Aa]lias) ")

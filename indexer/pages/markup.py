@@ -17,7 +17,8 @@ _ATTRIBUTES = r"""(?: ++[\w:.-]++(?:=(?:"[^"\n]*+"|'[^'\n]*+'|[^\s<>"']++))?){0,
 _UNFINISHED = r"""(?:=(?:"[^"\n]*+|'[^'\n]*+)?)? *+/?\r?$"""
 _INLINE_TAG = re.compile(rf"</?(?:{_INLINE}){_ATTRIBUTES}(?: *+/?>|{_UNFINISHED})", re.MULTILINE)
 _BLOCK_TAG = re.compile(
-    rf"<(?:/?(?:{_BLOCK}){_ATTRIBUTES}(?: *+/?>|{_UNFINISHED})|!--.*?(?:-->|$)|(?:!DOCTYPE|\?xml)[^>\n]*+>?|/?$)",
+    rf"<(?:/?(?:{_BLOCK}){_ATTRIBUTES}(?: *+/?>|{_UNFINISHED})|!--.*?(?:-->|$)|"
+    r"(?:!DOCTYPE|\?xml)[^>\n]*+>?|/?$)",
     re.MULTILINE,
 )
 _ENTITY = re.compile(r"&#?\w{1,30};")

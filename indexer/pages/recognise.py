@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from indexer.model import Commit, FileChange, Role
-from indexer.pages.rules import BUILD_STAMP, GALLERY, GENERATORS, GRAPHVIZ, Generator
+from indexer.pages.rules import BUILD_STAMP, DOXYGEN_TABLES, GALLERY, GENERATORS, GRAPHVIZ, Generator
 
 HTML = (".html", ".htm", ".xhtml")
 MARKUP = (*HTML, ".svg")
@@ -56,6 +56,9 @@ def _find_origin(file: FileChange, sites: list[tuple[str, Generator]]) -> Origin
         return Origin(GALLERY, Role.BY_PRODUCT) if rezipped else None
     if path.endswith(".svg"):
         return Origin(GRAPHVIZ, Role.INDEX) if _is_signed(file, GRAPHVIZ) else None
+    if path.endswith(".js"):
+        is_tree = _is_signed(file, DOXYGEN_TABLES) and ".html" in file.hunks
+        return Origin(DOXYGEN_TABLES, Role.SEARCH_TABLE) if is_tree else None
     if _SOURCE_COPY.search(path):
         is_example = _is_signed(file, GALLERY) or any(m is GALLERY and _holds(s, m, path) for s, m in sites)
         return Origin(GALLERY, Role.LISTING) if is_example else None
@@ -67,7 +70,7 @@ def _find_origin(file: FileChange, sites: list[tuple[str, Generator]]) -> Origin
 def _find_page_origin(file: FileChange, path: str, sites: list[tuple[str, Generator]]) -> Origin | None:
     housed = next((maker for folder, maker in sites if _holds(folder, maker, path)), None)
     for maker in GENERATORS:
-        if maker is not GRAPHVIZ and (_is_signed(file, maker) or maker is housed):
+        if maker not in (GRAPHVIZ, DOXYGEN_TABLES) and (_is_signed(file, maker) or maker is housed):
             roles = (role for pattern, role in maker.roles.items() if re.search(pattern, path))
             return Origin(maker, next(roles, Role.PAGE))
     return None

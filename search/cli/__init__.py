@@ -5,11 +5,11 @@ import os
 import sqlite3
 import sys
 from importlib import import_module
-from typing import Any
+from typing import NoReturn
 
 import click
 
-from indexer.errors import DsearchError, WriterBusy
+from indexer.errors import DsearchError, IndexUnusable, WriterBusy
 from search.cli.options import home_option
 from search.cli.terminal import EXIT_BUSY, EXIT_ERROR, report_error
 
@@ -43,26 +43,38 @@ class _Commands(click.Group):
             args = [*args[:own], "search", *args[own:]]
         return super().parse_args(ctx, args)
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         try:
             try:
-                return super().invoke(ctx)
+                super().invoke(ctx)
             finally:
                 sys.stdout.flush()
         except BrokenPipeError:
             # The reader has what it wanted. Python would complain again when it flushes at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(0)
+            _discard_output()
         except KeyboardInterrupt:
-            report_error("interrupted")
+            _fail("interrupted")
         except WriterBusy as error:
-            report_error(str(error))
-            ctx.exit(EXIT_BUSY)
+            _fail(str(error), EXIT_BUSY)
+        except IndexUnusable as error:
+            _fail(f'{error}; run "dsearch reindex"')
         except (DsearchError, OSError) as error:
-            report_error(str(error))
+            _fail(str(error))
         except sqlite3.Error as error:
-            report_error(f"cannot use the store: {error}")
-        ctx.exit(EXIT_ERROR)
+            _fail(f"cannot use the store: {error}")
+
+
+def _discard_output() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _fail(message: str, code: int = EXIT_ERROR) -> NoReturn:
+    report_error(message)
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _discard_output()
+    sys.exit(code)
 
 
 @click.group("dsearch", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -80,4 +92,4 @@ def main() -> None:
       dsearch export -o changes.csv
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        sys.stdout.reconfigure(errors="replace", write_through=False)

@@ -79,9 +79,8 @@ def _print_commit(event: Event, *, whole: bool, with_noise: bool) -> None:
         _print_files([*real, *unknown, *missing, *(noise if with_noise else [])], whole=True)
     else:
         _print_files([*real, *(noise if with_noise else [])], whole=False)
-    say(
-        f"Real changes: {counted(len(real), 'file') if real else 'none seen' if unknown or missing else 'none'}."
-    )
+    nothing = "none seen" if unknown or missing else "none"
+    say(f"Real changes: {counted(len(real), 'file') if real else nothing}.")
     _print_rest("Unknown, because lines are clipped or cut", unknown)
     _print_rest("Changed, but the mail has no diff", missing)
     if noise:

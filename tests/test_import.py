@@ -1,0 +1,107 @@
+"""Files as people have them."""
+
+import base64
+import gzip
+import quopri
+
+import pytest
+
+from indexer.packing import pack
+from tests.command import pick
+from tests.library import records_of
+from tests.mails import commit_mail, envelope, file_diff, mbox, strip_whitespace
+
+MAIL = commit_mail(file_diff("gear.py", "old_gear = 'é'\n", "new_gear = 'é'\n"), author="Zoë Example")
+OTHER = commit_mail(file_diff("cog.py", None, "first_cog = 1\n"))
+PAGE = strip_whitespace(MAIL)
+EXPECTED = [
+    (
+        "gear.py",
+        "removed",
+        "old_gear = 'é'",
+        "Zoë Example",
+        "2025-03-04T10:00:05Z",
+        "commits@widgets.example.org",
+    )
+]
+
+
+def encoded(name, encode):
+    head, _, body = MAIL.partition(b"\n\n")
+    return head.replace(b"8bit", name) + b"\n\n" + encode(body)
+
+
+def multipart():
+    head, _, body = MAIL.partition(b"\n\n")
+    head = head.replace(b"text/plain; charset=utf-8", b'multipart/alternative; boundary="cut"')
+    parts = b"--cut\nContent-Type: text/html\n\n<p>x</p>\n--cut\nContent-Type: text/plain; charset=utf-8\n\n"
+    return head + b"\n\n" + parts + body + b"\n--cut--\n"
+
+
+FORMS = {
+    "eml": MAIL,
+    "crlf": MAIL.replace(b"\n", b"\r\n"),
+    "cr": MAIL.replace(b"\n", b"\r"),
+    "bom and blank lines": b"\xef\xbb\xbf\n\n" + MAIL,
+    "latin-1": MAIL.decode().replace("utf-8", "iso-8859-1").encode("latin-1"),
+    "unknown charset": MAIL.replace(b"utf-8", b"unknown-8bit"),
+    "base64": encoded(b"base64", base64.encodebytes),
+    "quoted-printable": encoded(b"quoted-printable", quopri.encodestring),
+    "multipart": multipart(),
+    "zone -0000": MAIL.replace(b"10:00:05 +0000", b"10:00:05 -0000"),
+    "other zone": MAIL.replace(b"10:00:05 +0000", b"15:45:05 +0545"),
+    "mbox": mbox(OTHER, MAIL),
+    "crlf mbox": mbox(MAIL, OTHER).replace(b"\n", b"\r\n"),
+    "gzip": gzip.compress(mbox(MAIL)),
+    "zstd": pack(mbox(MAIL)),
+    "page": PAGE,
+    "crlf page": PAGE.replace(b"\n", b"\r\n"),
+    "utf-16 page": PAGE.decode().encode("utf-16"),
+    "page under a title": b"Saved page\n\n" + PAGE,
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_of_a_mail_gives_the_same_record(dsearch, form):
+    dsearch.load(FORMS[form])
+    assert (
+        pick(dsearch.records("old_gear"), "path", "verdict", "before", "author", "date", "list") == EXPECTED
+    )
+
+
+def test_stdin_and_maildir(dsearch, tmp_path):
+    for folder, mail in {"cur": MAIL, "new": b"", "tmp": b"half a mai"}.items():
+        (tmp_path / "box" / folder).mkdir(parents=True)
+        (tmp_path / "box" / folder / "1:2,S").write_bytes(mail)
+    (tmp_path / "box" / "dovecot-uidlist").write_text("3 V1 N2")
+    assert "1 new" in dsearch("import", tmp_path / "box").stderr
+    assert "1 new, 1 duplicate" in dsearch("import", "-", input=mbox(MAIL, OTHER).decode()).stderr
+
+
+def test_mbox_quoting_is_undone_and_a_bare_from_line_does_not_split(dsearch):
+    mail = commit_mail(file_diff("a.txt", "x\n", "y\n"), title="Edit").replace(
+        b"---\n", b"From here on\n>From there\n---\n", 1
+    )
+    dsearch.load(mbox(mail.replace(b"\n>From", b"\n>>From")))
+    assert "0 new, 1 duplicate" in dsearch.load(mail).stderr
+
+
+def test_unread_mail_is_kept_and_counted_but_replies_are_understood(dsearch):
+    strange = envelope("Modified Files:\n gear.c\n", subject="CVS update")
+    reply = envelope("> " + MAIL.decode().replace("\n", "\n> "), subject="Re: (widgets) branch main updated")
+    assert "3 new, 0 duplicate, 1 unread" in dsearch.load(strange, reply, MAIL).stderr
+    assert "1 mail is unread" in dsearch("new_gear").stdout
+    assert "1 mail: its format is not one that dsearch reads" in dsearch("status").stdout
+
+
+def test_bad_files_are_named_and_the_rest_is_imported(dsearch, tmp_path):
+    done = dsearch.load(b"\x89PNG\r\n", gzip.compress(mbox(OTHER))[:-9], MAIL, exits=2)
+    assert "0000 is not mail" in done.stderr
+    assert "0001 is not mail: its compressed data is cut" in done.stderr
+    assert "No such file" in dsearch("import", tmp_path / "absent", exits=2).stderr
+    assert len(dsearch.records("new_gear")) == 1
+
+
+def test_a_cr_inside_an_lf_mail_belongs_to_the_file():
+    (record,) = records_of([commit_mail(file_diff("a.bat", "one\r\ntwo\rthree\r\n", "one\r\n"))])
+    assert (record.plus, record.minus, record.complete) == (0, 1, True)
