@@ -3,6 +3,7 @@
 python -m bench.gitbox CLONE REVISION > list.mbox
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -20,7 +21,8 @@ _FROM_IN_BODY = re.compile(rb"\n(?=>*From )")
 
 
 def git(clone: Path, *arguments: str) -> str:
-    done = subprocess.run(["git", "-C", clone, *arguments], capture_output=True, check=True)
+    bytewise = {**os.environ, "LC_ALL": "C"}  # regular expressions are far slower in a UTF-8 locale
+    done = subprocess.run(["git", "-C", clone, *arguments], capture_output=True, check=True, env=bytewise)
     return done.stdout.decode(errors="replace")
 
 

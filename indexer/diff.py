@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from indexer.diffstat import StatRow, unquote_path
 from indexer.hunks import CLIP_MARK, Counted, count_combined, count_intact, mark_clipped
+from indexer.merge import same_path
 from indexer.model import FileChange, Status
 from indexer.stripped import count_stripped
 
@@ -51,7 +52,7 @@ def parse_diff(text: str, rows: Sequence[StatRow], damage: Damage) -> tuple[File
 
 def _take_rows(waiting: deque[StatRow], path: str) -> Iterator[StatRow | None]:
     """Rows up to the one for `path`, or just None. Git writes both in one order; a merge skips rows."""
-    at = next((at for at, row in zip(range(2000), waiting, strict=False) if row.names(path)), None)
+    at = next((at for at, row in zip(range(2000), waiting, strict=False) if same_path(row.path, path)), None)
     if at is None:
         yield None
     else:

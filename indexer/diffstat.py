@@ -19,11 +19,6 @@ class StatRow(NamedTuple):
     """None for a binary file."""
     same_size: bool
 
-    def names(self, path: str) -> bool:
-        if self.path.startswith(SHORTENED):
-            return path.endswith(self.path.removeprefix(SHORTENED))
-        return path == self.path
-
     def as_file(self) -> FileChange:
         return FileChange(
             self.path,

@@ -1,5 +1,6 @@
 """Writes that survive a kill or a power cut whole, or not at all."""
 
+import glob
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,9 +11,9 @@ from typing import BinaryIO
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """The file takes the place of `path`, and its permissions, only when the block succeeds."""
-    # A fixed name, so that the next run reuses what a killed one left.
-    draft = path.with_name(f".{path.name}.part")
-    draft.unlink(missing_ok=True)
+    for killed in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
+        killed.unlink(missing_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         with draft.open("xb") as file:
             if path.exists():

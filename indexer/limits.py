@@ -6,6 +6,7 @@ from indexer.errors import LimitExceeded
 
 MIB = 1 << 20
 MAIL_BYTES = 64 * MIB
+MAIL_LINES = 1_000_000
 HEADER_BYTES = 1 * MIB
 MIME_CONTAINERS = 50
 QUERY_CHARACTERS = 1000
@@ -13,7 +14,8 @@ QUERY_CHARACTERS = 1000
 UNPACK_RATIO = 200
 UNPACK_FREE_BYTES = 128 * MIB
 
-_CONTAINER = re.compile(rb"\ncontent-type:\s{0,99}+(?:multipart|message)/", re.IGNORECASE)
+HEADER_END = re.compile(rb"\n\r?\n")
+_CONTAINER = re.compile(rb"\ncontent-type:\s*+(?:multipart|message)/", re.IGNORECASE)
 
 
 def mail_too_large() -> LimitExceeded:
@@ -24,7 +26,7 @@ def check_mail(raw: bytes) -> None:
     """Refuse a mail whose parsing would take unbounded time or memory."""
     if len(raw) > MAIL_BYTES:
         raise mail_too_large()
-    # Nested parts follow a boundary line or a message/ type; plain commit mail rarely has either.
-    may_nest = b"oundary" in raw or b"OUNDARY" in raw or b"822" in raw[:4096]
-    if may_nest and len(_CONTAINER.findall(raw)) > MIME_CONTAINERS:
+    header_end = HEADER_END.search(raw)
+    is_container = _CONTAINER.search(b"\n" + raw[: header_end.start() if header_end else None])
+    if is_container and len(_CONTAINER.findall(raw)) > MIME_CONTAINERS:
         raise LimitExceeded(f"a mail is past the MIME depth limit of {MIME_CONTAINERS} nested parts")

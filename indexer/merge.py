@@ -8,13 +8,23 @@ from itertools import groupby
 from indexer.model import CLIP, SHORTENED, Commit, Extent, FileChange, Status
 
 
+def same_hash(short: str, full: str) -> bool:
+    """A hash can be abbreviated; a revision number cannot."""
+    return short == full if short.startswith("r") else bool(short) and full.startswith(short)
+
+
+def same_path(given: str, full: str) -> bool:
+    """`given` may be a path that a diffstat shortened."""
+    return full.endswith(given.removeprefix(SHORTENED)) if given.startswith(SHORTENED) else given == full
+
+
 def group_copies(names: Iterable[tuple[str, str]]) -> dict[tuple[str, str], tuple[str, str]]:
     """Map each (repository, hash) to its commit's fullest name. A short hash joins the one it starts."""
     fullest: dict[tuple[str, str], tuple[str, str]] = {}
     following = ("", "")
     for name in sorted(set(names), reverse=True):
         repo, short = name
-        extends = repo == following[0] and following[1].startswith(short) and not short.startswith("r")
+        extends = repo == following[0] and same_hash(short, following[1])
         fullest[name] = fullest[following] if extends else name
         following = name
     return fullest

@@ -16,7 +16,6 @@ from indexer.model import CLIP, Mail
 
 logging.getLogger("mailparser").setLevel(logging.CRITICAL)
 
-_HEADER_END = re.compile(rb"\n\r?\n")
 _NEEDS_DECODING = re.compile(rb"(?im)^content-(?:type:\s*+(?!text/plain)|transfer-encoding:\s*+(?![78]bit))")
 _ADDRESS = re.compile(r"[\w.+-]{1,100}@[\w.-]{1,200}")
 _LIST_ID = re.compile(r"(?:^|<)([\w+-]{1,100})\.([\w.-]{1,200})(?:>|$)")
@@ -26,7 +25,7 @@ _WANTED_HEADERS = frozenset({"subject", "date", "to", "list-post", "list-id", "x
 def parse_mail(raw: bytes) -> Mail:
     if plain_view.is_plain_view(raw):
         return plain_view.parse(_clean(raw.decode(errors="replace")))
-    end = _HEADER_END.search(raw)
+    end = limits.HEADER_END.search(raw)
     head, body = (raw[: end.end()], raw[end.end() :]) if end else (raw, b"")
     if len(head) > limits.HEADER_BYTES:
         raise UnreadMail(f"its header is past the limit of {limits.HEADER_BYTES // limits.MIB} MiB")
@@ -65,7 +64,10 @@ def _decode(data: bytes, charset: str | None) -> str:
 
 def _clean(text: str) -> str:
     """A CRLF copy loses one CR a line. In any other, a CR is part of the changed file."""
-    if "\r\n" in text and text.count("\n") - text.count("\r\n") <= 1:
+    lines = text.count("\n")
+    if lines > limits.MAIL_LINES:
+        raise UnreadMail(f"it is past the limit of {limits.MAIL_LINES:,} lines")
+    if "\r\n" in text and lines - text.count("\r\n") <= 1:
         text = text.replace("\r\n", "\n")
     return text.replace(CLIP, "\ufffd")
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer import sources
+from indexer import sources, watches
 from indexer.errors import StoreUnusable
-from indexer.packing import pack
+from indexer.packing import pack, unpack, zstd
 
 FORMAT = 1
 FILE_NAME = "store.sqlite3"
@@ -32,19 +32,6 @@ CREATE TABLE arrival (
     is_first INTEGER NOT NULL,
     UNIQUE (mail_id, list_name, url)
 );
-
-CREATE TABLE watch (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    search TEXT NOT NULL UNIQUE,
-    checked_through INTEGER NOT NULL
-);
-CREATE TABLE reported (
-    watch_id INTEGER NOT NULL REFERENCES watch ON DELETE CASCADE,
-    repo TEXT NOT NULL,
-    hash TEXT NOT NULL,
-    path TEXT NOT NULL,
-    PRIMARY KEY (watch_id, repo, hash, path)
-) WITHOUT ROWID;
 """
 
 
@@ -66,12 +53,20 @@ def mail_digest(raw: bytes) -> bytes:
     return sha256((raw.replace(b"\r\n", b"\n") if b"\r" in raw else raw).rstrip(b"\n")).digest()
 
 
+def is_intact(packed: bytes, digest: bytes) -> bool:
+    try:
+        return mail_digest(unpack(packed)) == digest
+    except zstd.ZstdError:
+        return False
+
+
 class Store:
     """Changes last once `commit` returns. Only the holder of the writer's lock makes any."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
         self.sources = sources.Sources(db)
+        self.watches = watches.Watches(db)
 
     @classmethod
     def open(cls, home: Path, *, create: bool = False) -> "Store":
@@ -104,9 +99,11 @@ class Store:
     def add(self, raw: bytes, list_name: str = "", url: str = "") -> bool:
         """Keep a mail, and say whether it is new."""
         digest = mail_digest(raw)
-        known = self.db.execute("SELECT id FROM mail WHERE digest = ?", (digest,)).fetchone()
+        known = self.db.execute("SELECT id, packed FROM mail WHERE digest = ?", (digest,)).fetchone()
         if known:
-            mail_id = known[0]
+            mail_id, packed = known
+            if not is_intact(packed, digest):
+                self.db.execute("UPDATE mail SET packed = ? WHERE id = ?", (pack(raw), mail_id))
         else:
             row = (digest, len(raw), pack(raw))
             mail_id = self.db.execute("INSERT INTO mail VALUES (NULL, ?, ?, ?)", row).lastrowid
@@ -125,6 +122,14 @@ class Store:
         query = "SELECT total(size) FROM arrival JOIN mail ON mail.id = mail_id WHERE arrival.id > ?"
         return int(self.db.execute(query, (arrival,)).fetchone()[0])
 
+    def damaged_mails(self) -> list[str]:
+        """The link, or else the number, of each mail whose bytes are not those that were stored."""
+        query = "SELECT id, packed, digest, (SELECT max(url) FROM arrival WHERE mail_id = mail.id) FROM mail"
+        rows = self.db.execute(query)
+        return [
+            url or f"number {number}" for number, packed, digest, url in rows if not is_intact(packed, digest)
+        ]
+
     def arrivals_after(self, arrival: int) -> Iterator[Arrival]:
         query = """SELECT arrival.id, list_name, url, is_first, size, packed
                    FROM arrival JOIN mail ON mail.id = mail_id WHERE arrival.id > ? ORDER BY arrival.id"""
@@ -132,7 +137,9 @@ class Store:
 
 
 def _create_tables(db: sqlite3.Connection) -> sqlite3.Connection:
-    db.executescript(f"BEGIN; {_SCHEMA} {sources.SCHEMA} PRAGMA user_version = {FORMAT}; COMMIT;")
+    db.executescript(
+        f"BEGIN; {_SCHEMA} {sources.SCHEMA} {watches.SCHEMA} PRAGMA user_version = {FORMAT}; COMMIT;"
+    )
     return db
 
 

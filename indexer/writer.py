@@ -10,7 +10,6 @@ from pathlib import Path
 from indexer import limits
 from indexer.errors import WriterBusy
 from indexer.home import create_home
-from indexer.index.update import update_index
 from indexer.store import Store
 
 _COMMIT_EVERY_BYTES = 32 * limits.MIB
@@ -34,6 +33,8 @@ class Writer:
         self.store = store
         self.tally = Tally()
         self._arrived_before = store.last_arrival()
+        self.added_bytes = 0
+        """Of new mail since the last call of `index`."""
         self._uncommitted_bytes = 0
 
     def add(self, raw: bytes, list_name: str = "", url: str = "") -> None:
@@ -41,6 +42,7 @@ class Writer:
         limits.check_mail(raw)
         if self.store.add(raw, list_name, url):
             self.tally.new += 1
+            self.added_bytes += len(raw)
         else:
             self.tally.duplicate += 1
         self._uncommitted_bytes += len(raw)
@@ -52,8 +54,11 @@ class Writer:
         self, *, rebuild: bool = False, parallel: bool = True, advance: Callable[[int], None] = lambda _: None
     ) -> None:
         """Commit the store and index all that the index lacks. `advance` hears of each batch's bytes."""
+        from indexer.index.update import update_index  # a run that is locked out need not load the parsers
+
         self.store.commit()
         unread = update_index(self.home, self.store, rebuild=rebuild, parallel=parallel, advance=advance)
+        self.added_bytes = 0
         self.tally.unread.update(why for arrival, why in unread if arrival > self._arrived_before)
 
 
@@ -62,7 +67,10 @@ def open_writer(home: Path) -> Iterator[Writer]:
     """Raises WriterBusy at once when another writer is running. Uncommitted work is dropped on exit."""
     create_home(home)
     with _lock(home), closing(Store.open(home, create=True)) as store:
-        yield Writer(home, store)
+        writer = Writer(home, store)
+        if not store.last_arrival():
+            writer.index()  # so that searches find an index during the first long import
+        yield writer
 
 
 @contextmanager

@@ -39,6 +39,8 @@ class Coverage(NamedTuple):
         return f"{counted(self.changes, 'change') if self.changes else 'No change'} in {self.span()}."
 
     def span(self) -> str:
+        if not self.searched.commits:
+            return "no commits"
         days = dict.fromkeys(
             iso_day(date or 0) for date in (self.searched.first_date, self.searched.last_date)
         )

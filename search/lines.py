@@ -48,15 +48,22 @@ class Lines:
         """`wanted` must hold every changed line that equals one in it."""
         if self.file.reading and self.file.is_generated:
             return {at: self.file.reading.marks[at] for at in wanted}
-        compared = self.changed if CLIP in self.file.hunks else wanted
-        keys = {at: " ".join(self.written(at).split()) for at in compared}
-        marks = cancel(self.raw, keys, may_cancel_clipped=lambda _: False)
-        marks.update(dict.fromkeys(self.file.open_lines, Mark.OPEN))
-        return {at: marks[at] for at in wanted}
+        if CLIP not in self.file.hunks:
+            marks = self._cancel(wanted)
+            # Otherwise the lines around them decide which of several equal lines are left over.
+            if len(set(marks.values())) == 1:
+                return marks
+        return {at: self.all_marks[at] for at in wanted}
 
     @cached_property
     def all_marks(self) -> Mapping[int, str]:
-        return self.marks(self.changed)
+        return self.marks(self.changed) if self.file.is_generated else self._cancel(self.changed)
+
+    def _cancel(self, numbers: Sequence[int]) -> dict[int, str]:
+        keys = {at: " ".join(self.written(at).split()) for at in numbers}
+        marks = cancel(self.raw, keys, may_cancel_clipped=lambda _: False)
+        marks.update({at: Mark.OPEN for at in self.file.open_lines if at in marks})
+        return marks
 
     def block(self, number: int) -> list[int]:
         """The uncancelled lines of the run of changed lines that this one is in."""

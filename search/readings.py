@@ -7,6 +7,7 @@ from typing import Protocol
 from indexer import limits
 from indexer.errors import BadQuery
 from indexer.index.interface import HASH_PREFIX, AnyOf, Field, Index
+from indexer.merge import same_hash
 from indexer.model import Commit, Extent, FileChange
 from search.matcher import Matcher, TextMatcher
 from search.pages import PageReading
@@ -74,11 +75,9 @@ class HashReading:
             yield -1, Finding(FileChange("", complete=known), Verdict.CHANGED if known else Verdict.UNKNOWN)
 
     def _same(self, digits: str) -> bool:
-        """Either may be the shorter, since mail abbreviates too. A revision number is never abbreviated."""
-        if not digits or "r" in (digits[0], self._digits[0]):
-            return digits == self._digits
-        return digits.startswith(self._digits) or (
-            len(digits) >= HASH_PREFIX and self._digits.startswith(digits)
+        """Either may be the shorter, since mail abbreviates too."""
+        return same_hash(self._digits, digits) or (
+            len(digits) >= HASH_PREFIX and same_hash(digits, self._digits)
         )
 
 

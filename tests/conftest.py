@@ -11,8 +11,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _no_real_data(tmp_path, monkeypatch):
-    """A test that forgets to name a data folder still cannot reach the user's."""
+    """A test that forgets to name a data folder still cannot reach the user's, nor the crontab."""
     monkeypatch.setenv("DSEARCH_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("DSEARCH_CRONTAB", str(tmp_path / "crontab"))
 
 
 @pytest.fixture

@@ -6,16 +6,12 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from indexer.dialects import parse_commits
 from indexer.index.document import pack_commit, unpack_commit
-from indexer.index.interface import Field, Holdings
 from indexer.mbox import split_mbox
-from indexer.merge import merge_all
-from indexer.message import parse_mail
-from indexer.pages.reading import read_pages
 from search import Answer, Coverage, History, Query
 from tests.library import add_mails, history_of
 from tests.mails import commit_mail, cut_before, fake_hash, file_diff, mbox, strip_whitespace, summary_mail
+from tests.plain_scan import PlainScan, commits_of
 
 WORDS = ["gear", "Gear", "gears", "cog_1", "Größe", "İz", "齿轮", "1234567", "12345", "0x1f", "a", "deadbeef"]
 GLUE = [" ", ".", "::", ":", "(", "_", "", "-", "\xa0", "’", "</b><b>", "<td>", "&lt;", '<a title="a.gear">']  # noqa: RUF001
@@ -36,35 +32,6 @@ edits = st.dictionaries(
 def mail_of(edit, number=0, **headers):
     diffs = [file_diff(path, *sides) for path, sides in sorted(edit.items())]
     return commit_mail(*diffs, commit=fake_hash(number), **headers)
-
-
-def commits_of(mails):
-    return [
-        read_pages(commit)
-        for commit in merge_all([c for mail in mails for c in parse_commits(parse_mail(mail))])
-    ]
-
-
-class PlainScan:
-    """Offers every commit for every query."""
-
-    def __init__(self, mails):
-        self.commits = sorted(commits_of(mails), key=lambda commit: commit.order, reverse=True)
-
-    def candidates(self, *selections, excluding=(), oldest_first=False):
-        return iter([] if excluding else self.commits[:: -1 if oldest_first else 1])
-
-    def vocabulary(self, field, containing=""):
-        files = [file for commit in self.commits for file in commit.files]
-        hashes = [commit.hash for commit in self.commits] + [
-            b for f in files for b in (f.old_blob, f.new_blob)
-        ]
-        return {Field.PATH: {file.path for file in files}, Field.HASH: {h[:7] for h in hashes}}.get(
-            field, set()
-        )
-
-    def holdings(self, selection):
-        return Holdings()
 
 
 word = st.sampled_from(WORDS)

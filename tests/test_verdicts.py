@@ -55,6 +55,7 @@ def test_the_declaration_decides_over_uses(dsearch):
         ("gear(1)\nx\ngear(2)\ny\n", "parts.cog(1)\nx\nparts.cog(2)\nz\n", "parts.cog"),
         ("def gear():\n    return spin(1)\n", "def paint():\n    raise Error\n", None),
         ("gear(1)\n", "cog(2)\n", None),
+        ("gear(1)\na\nb\nc\nx\ngear(1)\n", "a\nb\nc\ny\n  gear(1)\n", None),
         ("gear(1)\nx\ngear(2)\n", "cog(1)\nx\naxle(2)\n", None),
     ],
 )

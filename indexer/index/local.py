@@ -20,13 +20,13 @@ _FOLDED_FIELDS = (Field.CHANGED, Field.NOISE, Field.HASH)
 
 
 class LocalIndex:
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, *, thoroughly: bool = False) -> None:
         self.indexed_through = manifest.indexed_through
         self.unread = manifest.unread
         self.pieces = []
         with ExitStack() as opened:
             for entry in manifest.pieces:
-                check_piece(folder, entry)
+                check_piece(folder, entry, thoroughly=thoroughly)
                 try:
                     self.pieces.append(Piece(folder / entry.name, entry.deleted))
                 except Exception as error:  # damaged pickles raise anything
@@ -35,13 +35,13 @@ class LocalIndex:
             self._opened = opened.pop_all()
 
     @classmethod
-    def open(cls, home: Path, store: Store) -> "LocalIndex":
+    def open(cls, home: Path, store: Store, *, thoroughly: bool = False) -> "LocalIndex":
         """Raises IndexUnusable. Pieces that a writer merges away meanwhile are no fault."""
         folder = index_folder(home)
         manifest = load_current(folder, store)
         while True:
             try:
-                return cls(folder, manifest)
+                return cls(folder, manifest, thoroughly=thoroughly)
             except IndexUnusable:
                 tried, manifest = manifest, load_current(folder, store)
                 if manifest == tried:

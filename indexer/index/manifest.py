@@ -21,7 +21,7 @@ _PIECE_NAME = re.compile(r"piece-[0-9a-f]{16}")
 class PieceEntry(NamedTuple):
     name: str
     files: dict[str, list[int]]
-    """Size, modification time and checksum, by file name."""
+    """Size, time of the last change and checksum, by file name."""
     deleted: list[int]
     """Documents whose commits were replaced. Their numbers hold, because a piece never changes."""
 
@@ -51,7 +51,7 @@ def seal_piece(piece: Path) -> PieceEntry:
     for path in piece.iterdir():
         sync(path)
         status = path.stat()
-        files[path.name] = [status.st_size, status.st_mtime_ns, _checksum(path)]
+        files[path.name] = [status.st_size, status.st_ctime_ns, _checksum(path)]
     sync(piece)
     return PieceEntry(piece.name, files, [])
 
@@ -59,16 +59,16 @@ def seal_piece(piece: Path) -> PieceEntry:
 def check_piece(folder: Path, entry: PieceEntry, *, thoroughly: bool = False) -> PieceEntry:
     """Reads only files that were touched since sealing. Returns the entry with their new times."""
     files = {}
-    for name, (size, modified, checksum) in entry.files.items():
+    for name, (size, changed_at, checksum) in entry.files.items():
         path = folder / entry.name / name
         try:
             status = path.stat()
         except (FileNotFoundError, NotADirectoryError):
             raise IndexUnusable("a file of the index is missing") from None
-        touched = thoroughly or status.st_mtime_ns != modified
+        touched = thoroughly or status.st_ctime_ns != changed_at
         if status.st_size != size or (touched and _checksum(path) != checksum):
             raise IndexUnusable("a file of the index is damaged")
-        files[name] = [size, status.st_mtime_ns, checksum]
+        files[name] = [size, status.st_ctime_ns, checksum]
     return entry._replace(files=files)
 
 

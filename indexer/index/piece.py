@@ -16,9 +16,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from indexer.errors import IndexUnusable
 from indexer.index.document import Facts
 from indexer.index.interface import HASH_PREFIX, Field
-from indexer.packing import pack, unpack
+from indexer.packing import pack, unpack, zstd
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # Whoosh's source has escapes that newer Pythons warn about
@@ -145,6 +146,8 @@ class Piece:
             numbers: list[int] = self._reader.term_info(field, term).inlined_postings()[0]
         except TermNotFound:
             return []
+        except Exception as error:  # bytes that rotted in place, where no checksum was due
+            raise IndexUnusable("a term in the index is damaged") from error
         return numbers
 
     def named(self, name: str) -> list[int]:
@@ -154,7 +157,10 @@ class Piece:
         """The field's terms, one to a line."""
         file = self._vocabularies[field]
         file.seek(0)
-        return unpack(file.read())
+        try:
+            return unpack(file.read())
+        except zstd.ZstdError:
+            raise IndexUnusable("a list of terms in the index is damaged") from None
 
     def facts(self, number: int) -> Facts:
         return Facts(self.dates[number], self.gaps[number], self.arrivals[number])

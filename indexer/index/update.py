@@ -35,11 +35,32 @@ def update_index(
 ) -> Unread:
     """Returns the newly met mail that could not be read."""
     folder = index_folder(home)
-    folder.mkdir(mode=0o700, exist_ok=True)
+    folder.mkdir(exist_ok=True)
+    folder.chmod(0o700)
     live = _load_usable(folder, store)
     if live:
         sweep(folder, live.pieces)
-    manifest = live if live and not rebuild else Manifest(store.identity, 0, {}, [])
+    try:
+        manifest = live if live and not rebuild else Manifest(store.identity, 0, {}, [])
+        # A rebuild leaves searches the old index until it is done.
+        manifest, unread = _extend(folder, store, manifest, parallel, advance, publish=not (rebuild and live))
+        save_manifest(folder, manifest)
+    finally:
+        # Also after a failure, when a full disk most needs the room back.
+        if current := _load_usable(folder, store):
+            sweep(folder, current.pieces)
+    return unread
+
+
+def _extend(
+    folder: Path,
+    store: Store,
+    manifest: Manifest,
+    parallel: bool,
+    advance: Callable[[int], None],
+    *,
+    publish: bool,
+) -> tuple[Manifest, Unread]:
     arrivals, size = (
         store.arrivals_after(manifest.indexed_through),
         store.bytes_after(manifest.indexed_through),
@@ -49,15 +70,13 @@ def update_index(
         counts = Counter(manifest.unread) + Counter(why for _, why in built.unread)
         manifest = Manifest(manifest.store, last, dict(counts), manifest.pieces + built.pieces)
         manifest = _merge_copies(folder, manifest, built.names)
-        if not (rebuild and live):  # a rebuild leaves searches the old index until it is done
+        if publish:
             save_manifest(folder, manifest)
         unread += built.unread
         advance(batch_size)
     while crowded := _find_crowded_tier(manifest.pieces):
         manifest = _merge_pieces(folder, manifest, crowded)
-    save_manifest(folder, manifest)
-    sweep(folder, manifest.pieces)
-    return unread
+    return manifest, unread
 
 
 def _load_usable(folder: Path, store: Store) -> Manifest | None:

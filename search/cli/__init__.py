@@ -22,7 +22,11 @@ _MODULES = {
     "crawl": "crawl",
     "import": "import_",
     "forget": "forget",
+    "watch": "watch",
+    "schedule": "schedule",
     "status": "status",
+    "verify": "verify",
+    "reindex": "reindex",
 }
 
 
@@ -61,7 +65,13 @@ class _Commands(click.Group):
         except (DsearchError, OSError) as error:
             _fail(str(error))
         except sqlite3.Error as error:
-            _fail(f"cannot use the store: {error}")
+            _fail(f"cannot use the store: {error}; {_advice(error)}")
+
+
+def _advice(error: sqlite3.Error) -> str:
+    if isinstance(error, sqlite3.OperationalError):
+        return "check that its disk has room and can be written, then run this again"
+    return "restore store.sqlite3 from a backup, or move it away and fetch the mail again"
 
 
 def _discard_output() -> None:

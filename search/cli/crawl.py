@@ -4,13 +4,14 @@ import math
 import shutil
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import click
 
 from crawler.job import DEFAULT_DELAY, Job, Options, plan_jobs
 from indexer.writer import Writer, open_writer
 from search.cli.intake import finish_intake
-from search.cli.options import current_home, home_option, quiet_option
+from search.cli.options import csv_option, current_home, home_option, quiet_option
 from search.cli.terminal import EXIT_ERROR, note, report_error
 from search.period import iso_time, parse_period
 
@@ -47,7 +48,7 @@ class _Terminal:
             click.echo(_CLEAR_LINE + line, err=True, nl=False)
 
 
-@click.command("crawl")
+@click.command("crawl", short_help="Fetch and index new mail from list archives.")
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @click.option("--since", metavar="DATE", help="First month to fetch: 2025, 2025-08 or 30d.")
 @click.option("--until", metavar="DATE", help="Last month to fetch.")
@@ -57,10 +58,16 @@ class _Terminal:
     type=float,
     help=f"Pause between requests, never below the site's Crawl-delay. Default: {DEFAULT_DELAY:g}.",
 )
+@csv_option
 @quiet_option
 @home_option
 def command(
-    sources: tuple[str, ...], since: str | None, until: str | None, delay: float | None, quiet: bool
+    sources: tuple[str, ...],
+    since: str | None,
+    until: str | None,
+    delay: float | None,
+    csv: Path | None,
+    quiet: bool,
 ) -> None:
     """Fetch and index new mail from list archives.
 
@@ -81,11 +88,11 @@ def command(
         jobs = plan_jobs(sources, Options(first, last, delay), writer.store.sources.remembered())
         try:
             succeeded = _crawl(writer, jobs, _Terminal(quiet=quiet))
-        except BaseException:
+        except Exception:
             with suppress(Exception):  # on a full disk this fails too, and the first error says more
                 finish_intake(writer, quiet=quiet)
             raise
-        finish_intake(writer, quiet=quiet)
+        finish_intake(writer, quiet=quiet, csv=csv)
     if not succeeded:
         sys.exit(EXIT_ERROR)
 

@@ -1,5 +1,6 @@
 """Opens the history for a command that reads, first mending what a crash or an upgrade left."""
 
+import sqlite3
 from pathlib import Path
 
 from indexer.errors import IndexUnusable, WriterBusy
@@ -20,14 +21,15 @@ def open_history() -> History:
         return history
     try:
         _update_index(home, rebuild=False)
-    except WriterBusy:
-        return history  # that writer will catch up; the coverage line counts what is missing meanwhile
+    except (WriterBusy, OSError, sqlite3.OperationalError):
+        return history  # a running or later writer catches up; the coverage line counts what is missing
     history.close()
     return History(home)
 
 
 def _update_index(home: Path, *, rebuild: bool) -> None:
     from indexer.writer import open_writer  # brings the mail parsers, which a search rarely needs
+    from search.cli.intake import index_with_progress
 
     with open_writer(home) as writer:
-        writer.index(rebuild=rebuild)
+        index_with_progress(writer, rebuild=rebuild)

@@ -25,6 +25,12 @@ home_option = click.option(
     help="Data folder. Default: $DSEARCH_HOME, else the user data folder.",
 )
 quiet_option = click.option("-q", "--quiet", is_flag=True, help="Print only watch hits and errors.")
+csv_option = click.option(
+    "--csv",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="After the crawl, replace FILE with an export of every changed file.",
+)
 diff_option = click.option("--diff", is_flag=True, help="Show the changed lines.")
 format_option = click.option(
     "--format", "form", type=click.Choice(["text", "csv", "jsonl"], case_sensitive=False), default="text"

@@ -30,8 +30,7 @@ def command() -> None:
         if coverage.store_is_empty:
             say(str(coverage))
         else:
-            commits = coverage.span() if coverage.searched.commits else "no commits"
-            _row("Held", f"{counted(history.store.count_mails(), 'mail')}: {commits}")
+            _row("Held", f"{counted(history.store.count_mails(), 'mail')}: {coverage.span()}")
             _row("Repositories", _some(sorted(history.index.vocabulary(Field.REPO))))
             _row("Lists", _some(sorted(history.index.vocabulary(Field.LIST))))
             _row("Missing", *(coverage.gaps() or ["nothing that is known"]))

@@ -1,0 +1,103 @@
+"""`dsearch schedule`"""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from indexer.errors import DsearchError
+from indexer.store import Store
+from search.cli.cron import Crontab, make_line
+from search.cli.options import csv_option, current_home, home_option
+from search.cli.style import paint, say
+from search.cli.terminal import EXIT_NOTHING_FOUND, note
+
+_crontab_option = click.option(
+    "--crontab",
+    "file",
+    metavar="FILE",
+    envvar="DSEARCH_CRONTAB",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Use this file instead of the user's crontab.",
+)
+
+
+@click.group("schedule", short_help="The cron entry that keeps the sources up to date.")
+@home_option
+def command() -> None:
+    """Manage the one line in your crontab that runs `dsearch crawl --quiet`. Other lines stay as they are.
+
+    \b
+    Examples:
+      dsearch schedule install --every 1h
+      dsearch schedule show
+      dsearch schedule remove
+    """
+
+
+@command.command("install")
+@click.option(
+    "--every", metavar="INTERVAL", default="1h", show_default=True, help="Such as 15m, 6h, 1d or 1w."
+)
+@csv_option
+@click.option("--print", "only_print", is_flag=True, help="Print the line and install nothing.")
+@_crontab_option
+@home_option
+def install(every: str, csv: Path | None, only_print: bool, file: Path | None) -> None:
+    """Add the line, or replace it. Cron then mails you only watch hits and errors.
+
+    \b
+    Example:
+      dsearch schedule install --every 6h --csv ~/changes.csv
+    """
+    home = current_home()
+    # Cron has its own PATH and working folder, and no DSEARCH_HOME.
+    words = [str(Path(sys.argv[0]).absolute()), "--home", str(home), "crawl", "--quiet"]
+    line = make_line(every, [*words, *(["--csv", str(csv.absolute())] if csv else [])])
+    if not only_print:
+        if csv and not csv.absolute().parent.is_dir():
+            raise DsearchError(f"the folder of {csv} does not exist")
+        with closing(Store.open(home)) as store:
+            has_sources = bool(store.sources.remembered())
+        Crontab(file).replace_own(line)
+        note(
+            "Installed." if has_sources else 'Installed. It needs a source: run "dsearch crawl SOURCE" once.'
+        )
+    say(line)
+
+
+@command.command("show")
+@_crontab_option
+@home_option
+def show(file: Path | None) -> None:
+    """Print the installed line.
+
+    \b
+    Example:
+      dsearch schedule show
+    """
+    lines = Crontab(file).own_lines()
+    for line in lines:
+        say(paint(line))
+    if not lines:
+        note('Nothing is scheduled. Run "dsearch schedule install --every 1h".')
+        sys.exit(EXIT_NOTHING_FOUND)
+
+
+@command.command("remove")
+@_crontab_option
+@home_option
+def remove(file: Path | None) -> None:
+    """Take the line out.
+
+    \b
+    Example:
+      dsearch schedule remove
+    """
+    crontab = Crontab(file)
+    if crontab.own_lines():
+        crontab.replace_own(None)
+        note("Removed.")
+    else:
+        note("Nothing was scheduled.")

@@ -1,0 +1,33 @@
+"""`dsearch verify`"""
+
+import sys
+from contextlib import closing
+
+import click
+
+from indexer.store import Store
+from search.cli.options import current_home, home_option
+from search.cli.style import paint, say
+from search.cli.terminal import EXIT_ERROR
+from search.coverage import counted
+
+
+@click.command("verify", short_help="Check the store and the index against each other.")
+@home_option
+def command() -> None:
+    """Check every stored mail and the whole index, and say how to mend what is wrong. Changes nothing.
+
+    \b
+    Example:
+      dsearch verify
+    """
+    from indexer.verify import find_faults  # brings the mail parsers
+
+    home = current_home()
+    with closing(Store.open(home)) as store:
+        faults = list(find_faults(home, store))
+        for fault in faults:
+            say(paint(fault))
+        if faults:
+            sys.exit(EXIT_ERROR)
+        say(f"The store and the index agree: {counted(store.count_mails(), 'mail')} checked.")

@@ -1,0 +1,34 @@
+"""An index that offers every commit for every query."""
+
+from indexer.dialects import parse_commits
+from indexer.index.interface import Field, Holdings
+from indexer.merge import merge_all
+from indexer.message import parse_mail
+from indexer.pages.reading import read_pages
+
+
+def commits_of(mails):
+    return [
+        read_pages(commit)
+        for commit in merge_all([c for mail in mails for c in parse_commits(parse_mail(mail))])
+    ]
+
+
+class PlainScan:
+    def __init__(self, mails):
+        self.commits = sorted(commits_of(mails), key=lambda commit: commit.order, reverse=True)
+
+    def candidates(self, *selections, excluding=(), oldest_first=False):
+        return iter([] if excluding else self.commits[:: -1 if oldest_first else 1])
+
+    def vocabulary(self, field, containing=""):
+        files = [file for commit in self.commits for file in commit.files]
+        hashes = [commit.hash for commit in self.commits] + [
+            b for f in files for b in (f.old_blob, f.new_blob)
+        ]
+        return {Field.PATH: {file.path for file in files}, Field.HASH: {h[:7] for h in hashes}}.get(
+            field, set()
+        )
+
+    def holdings(self, selection):
+        return Holdings()
