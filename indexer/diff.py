@@ -1,19 +1,20 @@
 """The one parser of git diffs. It reads what a mailer left of them, cut or stripped."""
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from indexer.diffstat import StatRow, unquote_path
 from indexer.hunks import CLIP_MARK, Counted, count_combined, count_intact, mark_clipped
 from indexer.merge import same_path
-from indexer.model import FileChange, Status
+from indexer.model import SHORTENED, FileChange, Status
 from indexer.stripped import count_stripped
 
 FILE_START = re.compile(r"\ndiff --(?=git |cc |combined )")
 _HEADER_LINE = re.compile(
-    r"^(index|new file|deleted file|rename from|rename to|copy to|Binary files|GIT binary|---|\+\+\+) (.*)",
+    r"^(index|new file|deleted file|rename from|rename to|copy from|copy to|Binary files|"
+    r"GIT binary|---|\+\+\+) (.*)",
     re.MULTILINE,
 )
 _SHORTEST_CLIPPED_STRIPPED = 60  # decoded entities and collapsed blanks shorten a clipped line
@@ -47,7 +48,34 @@ def parse_diff(text: str, rows: Sequence[StatRow], damage: Damage) -> tuple[File
         if file.path and not (cut and file.path.endswith(CLIP_MARK)):
             files[file.path] = _join_type_change(earlier, file) if earlier else file
     unseen = [row.as_file() for row in (*listed, *waiting) if row and row.path not in files]
-    return (*files.values(), *unseen)
+    return _tell_copies((*files.values(), *unseen)) if unseen else tuple(files.values())
+
+
+def trim_lines(text: str) -> str:
+    """Without the blanks and CRs that editors leave at the ends of lines."""
+    if " \n" in text or "\r" in text:
+        text = "\n".join([line.rstrip(" \r") for line in text.split("\n")])
+    return text.rstrip(" ")
+
+
+def _tell_copies(files: Sequence[FileChange]) -> tuple[FileChange, ...]:
+    """A diffstat writes `a => b` for copies too. Git finds copies only of files that the commit touches."""
+    uses = Counter(path for file in files for path in (file.path, file.old_path))
+    tails = {path.removeprefix(SHORTENED) for path in uses if path.startswith(SHORTENED)}
+
+    def may_be_copy(old: str) -> bool:
+        return uses[old] > 1 or any(old[start:] in tails for start in range(len(SHORTENED) + 1, len(old)))
+
+    return tuple(
+        as_copy(file)
+        if file.status == Status.LISTED and file.old_path and may_be_copy(file.old_path)
+        else file
+        for file in files
+    )
+
+
+def as_copy(file: FileChange) -> FileChange:
+    return file._replace(old_path="", copied_from=file.old_path)
 
 
 def _take_rows(waiting: deque[StatRow], path: str) -> Iterator[StatRow | None]:
@@ -89,7 +117,7 @@ def with_hunks(file: FileChange, hunks: str, row: StatRow | None, damage: Damage
 
 
 def _parse_header(header: str) -> FileChange:
-    first, _, rest = header.partition("\n")
+    first, _, rest = trim_lines(header).partition("\n")
     fields = dict(_HEADER_LINE.findall(rest))
     old_path = unquote_path(fields.get("rename from", ""))
     if "new file" in fields or "copy to" in fields:
@@ -103,6 +131,7 @@ def _parse_header(header: str) -> FileChange:
         _find_path(first, fields),
         status,
         old_path,
+        unquote_path(fields.get("copy from", "")),
         _blob(old_blob.partition(",")[0]),
         _blob(new_blob),
         binary="Binary files" in fields or "GIT binary" in fields,

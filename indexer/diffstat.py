@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from indexer.model import SHORTENED, FileChange, Status
 
-SUMMARY = re.compile(r" ?(\d{1,9}) files? changed(?:,.*)?")
 _AMOUNT = re.compile(r" *+(?:(\d{1,9})(?: [-+]*+)?|Bin(?: (\d+) -> (\d+) bytes)?) *")
 _BRACED_RENAME = re.compile(r"([^{]*+)\{(.*?) => ([^}]*+)\}(.*)")
 _ESCAPE = re.compile(rb'\\(?:[0-3][0-7]{2}|[abtnvfr"\\])')
@@ -32,7 +31,7 @@ class StatRow(NamedTuple):
 
 
 def parse_row(line: str) -> StatRow | None:
-    name, _, amount = line.rpartition(" |")
+    name, _, amount = line.rstrip().rpartition(" |")
     found = _AMOUNT.fullmatch(amount)
     if not found or not name.strip():
         return None

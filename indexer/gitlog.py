@@ -4,12 +4,12 @@ import re
 from typing import NamedTuple
 
 from indexer import diffstat
-from indexer.diff import FILE_START, Damage, parse_diff
+from indexer.diff import FILE_START, Damage, parse_diff, trim_lines
 from indexer.model import Extent, FileChange
 
 COMMIT_LINE = re.compile(r"^commit ([0-9a-f]{40}(?:[0-9a-f]{24})?)\b.*", re.MULTILINE)
 _FIELD = re.compile(r"\n(Merge|Author|AuthorDate|Date|Commit|CommitDate): *(.*)")
-_SUMMARY = re.compile(r"\n ?(\d{1,9}) files? changed(?:, \d.*)?$", re.MULTILINE)
+_SUMMARY = re.compile(r"\n ?(\d{1,9}) files? changed(?:, \d.*|[ \r]*)$", re.MULTILINE)
 _MOST_QUOTED_DIFFSTATS = 20
 
 
@@ -36,7 +36,7 @@ def _split(text: str, damage: Damage) -> tuple[str, list[diffstat.StatRow], str,
     diff_start = FILE_START.search(text)
     head = text[: diff_start.start()] if diff_start and not damage.stripped else text
     summary = _find_summary(head, damage)
-    lines = (text[: summary.start()] if summary else head).rstrip("\n").split("\n")
+    lines = trim_lines(text[: summary.start()] if summary else head).rstrip("\n").split("\n")
     rows = []
     while lines and not lines[-1].startswith("  ") and (row := diffstat.parse_row(lines[-1])):
         rows.append(row)

@@ -41,7 +41,7 @@ def _end_last_hunk(hunks: str, start: int, old: int, new: int) -> tuple[str, boo
     header, *lines = hunks[start:].split("\n")
     kept = [header]
     for line in lines:
-        marker = line[:1] or " "  # some mail software trims the blank off empty context lines
+        marker = line[:1].strip("\r") or " "  # some mail software trims the blank off empty context lines
         if marker != "\\":
             if marker not in "+- " or (marker != "+" and old <= 0) or (marker != "-" and new <= 0):
                 break

@@ -70,7 +70,7 @@ def _fullest(texts: Iterable[str]) -> str:
 
 def _merge_files(listings: Sequence[Sequence[FileChange]]) -> tuple[FileChange, ...]:
     best: dict[str, FileChange] = {}
-    for file in (file._replace(reading=None) for listing in listings for file in listing):
+    for file in (file._replace(rendering=None) for listing in listings for file in listing):
         if not file.is_shortened:
             best[file.path] = max(best.get(file.path, file), file, key=_completeness)
     kept = list(best.values())
@@ -79,8 +79,14 @@ def _merge_files(listings: Sequence[Sequence[FileChange]]) -> tuple[FileChange, 
     # A shortened path stays while some copy has more files with that ending than are kept so far.
     shortened: Counter[FileChange] = Counter()
     for listing in listings:
-        shortened |= Counter(file._replace(reading=None) for file in listing if file.is_shortened)
-    for file in sorted(shortened, key=lambda file: (-len(file.path), repr(file))):
+        shortened |= Counter(file._replace(rendering=None) for file in listing if file.is_shortened)
+    # Of rows with one ending, those go last whose size a named file accounts for.
+    sizes = {(file.path.rpartition("/")[2][-12:], file.stated_lines) for file in kept}
+
+    def need(file: FileChange) -> tuple[int, bool, str]:
+        return -len(file.path), (file.path.rpartition("/")[2][-12:], file.stated_lines) in sizes, repr(file)
+
+    for file in sorted(shortened, key=need):
         ending = file.path.removeprefix(SHORTENED)[::-1]
         missing = max(_count_starting(paths, ending) for paths in listed) - _count_starting(endings, ending)
         for _ in range(min(shortened[file], missing)):

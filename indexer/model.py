@@ -26,8 +26,8 @@ class Mark(StrEnum):
     ECHO = "e"
     """A real change in a menu or tooltip, which repeats one made elsewhere."""
     CANCELLED = "n"
-    REORDERED = "m"
-    """Cancelled, but the page reads differently because it moved."""
+    REARRANGED = "m"
+    """Cancelled, but the page reads differently because it moved or its spacing changed."""
     PAST_CUT = "?"
     """Clipped, with no visible reason to be in the diff."""
     OPEN = "o"
@@ -46,7 +46,7 @@ class Role(IntEnum):
     """Differs in every build and says nothing that the pages do not."""
 
 
-class Reading(NamedTuple):
+class Rendering(NamedTuple):
     """A page's hunks as its reader sees them. `text` and `marks` go line for line with the hunks."""
 
     generator: str
@@ -63,6 +63,8 @@ class FileChange(NamedTuple):
     status: str = Status.MODIFIED
     old_path: str = ""
     """Where a renamed file was."""
+    copied_from: str = ""
+    """The diff of a new file is then against that one, so its removed lines were never in this file."""
     old_blob: str = ""
     new_blob: str = ""
     plus: int = 0
@@ -78,15 +80,20 @@ class FileChange(NamedTuple):
     """Lines of a stripped hunk that look changed, of which some are really context."""
     hunks: str = ""
     """Unified hunks. Every line starts with `@`, `+`, `-`, a blank or a backslash, or is empty."""
-    reading: Reading | None = None
+    rendering: Rendering | None = None
 
     @property
     def is_generated(self) -> bool:
-        return bool(self.reading and self.reading.generator)
+        return bool(self.rendering and self.rendering.generator)
 
     @property
     def role(self) -> int:
-        return self.reading.role if self.reading else Role.PAGE
+        return self.rendering.role if self.rendering else Role.PAGE
+
+    @property
+    def is_source_copy(self) -> bool:
+        """Sphinx publishes each page's source beside the page."""
+        return "/_sources/" in f"/{self.path}"
 
     @property
     def is_shortened(self) -> bool:
@@ -125,6 +132,11 @@ class Commit(NamedTuple):
     @property
     def order(self) -> tuple[int, int, str, str]:
         return self.date, self.position, self.repo, self.hash
+
+    @property
+    def revision(self) -> str:
+        """The hash in `built_from`."""
+        return self.built_from.partition("@")[2]
 
     @property
     def own_files(self) -> tuple[FileChange, ...]:

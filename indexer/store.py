@@ -91,6 +91,9 @@ class Store:
     def commit(self) -> None:
         self.db.commit()
 
+    def rollback(self) -> None:
+        self.db.rollback()
+
     @property
     def identity(self) -> str:
         """Ties an index to the store that it was built from."""

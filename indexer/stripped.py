@@ -11,6 +11,8 @@ from indexer.hunks import HUNK_HEADER, Counted, promised_lines
 from indexer.likeness import pair_lines
 
 _TAG_AFTER_MARKER = re.compile(r"[-+]</?\w")
+# Bullets, rules, long options and numbers; for any other line, being unlike the rest is too little proof.
+_STARTS_AS_TEXT = re.compile(r"[-+](?:[-+ >\d]|$)")
 
 
 class _Hunk(NamedTuple):
@@ -77,11 +79,17 @@ def _find_context(hunk: _Hunk, *, both_sides: bool) -> tuple[list[int], set[int]
     wanted = abs(hunk.surplus)
     suspects = _suspects(side)
     alone = [at for at in suspects if at not in paired]
-    if len(alone) == wanted or (len(alone) > wanted and len({side[at] for at in alone}) == 1):
-        return alone[:wanted], set()
     if len(suspects) <= wanted:
         return suspects, set()
-    return [], set(alone if len(alone) > wanted else suspects)
+    if len(alone) < wanted or not all(_STARTS_AS_TEXT.match(side[at]) for at in alone[: wanted * 2]):
+        return [], {
+            at
+            for at in suspects
+            if at not in paired or len(alone) < wanted or _STARTS_AS_TEXT.match(side[at])
+        }
+    if len(alone) == wanted or len({side[at] for at in alone}) == 1:
+        return alone[:wanted], set()
+    return [], set(alone)
 
 
 def _suspects(lines: dict[int, str]) -> list[int]:

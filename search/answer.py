@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from indexer.index.interface import Index, Selection
-from indexer.model import Commit
+from indexer.model import Commit, FileChange
 from search.coverage import Coverage
 from search.filters import Filters
+from search.pages import PageReading
 from search.query import Query
 from search.readings import HashReading, Reading, find_readings
 from search.records import Event, Finding, Record, Verdict
@@ -24,9 +25,11 @@ class Answer:
         self.readings: Sequence[Reading] = find_readings(index, query)
         self.coverage = known_gaps._replace(searched=index.holdings(self.filters.commits))
         self._index = index
-        self._scope = self.filters.commits.narrowed(self.filters.path_groups())._replace(
-            arrived_after=arrived_after
-        )
+        self._names_page = any(isinstance(reading, PageReading) for reading in self.readings)
+        path_groups = [] if self._names_page else self.filters.path_groups()
+        self._scope = self.filters.commits.narrowed(path_groups)._replace(arrived_after=arrived_after)
+        self.uncounted_past_clips = 0
+        """So many events that are only past clips do not count toward the limit. Set it before iterating."""
         self._events = self._find_events()
 
     def __iter__(self) -> Iterator[Event]:
@@ -37,19 +40,22 @@ class Answer:
 
     def suggestions(self) -> list[str]:
         """Other queries worth trying: a qualified name's last part and, after no match, near spellings."""
-        return find_suggestions(
-            self._index, self.query, missed=not (self.coverage.changes or self.coverage.noise_files)
-        )
+        missed = not (self.coverage.changes or self.coverage.noise_files)
+        return find_suggestions(self._index, self.query, missed=missed)
 
     def _find_events(self) -> Iterator[Event]:
         selections = self._selections(noise=self.filters.shows_noise)
+        counted = 0
         for commit in self._index.candidates(*selections, oldest_first=self.query.oldest_first):
             event = self._judge(commit)
-            if event.findings and self.coverage.changes == self.query.limit:
+            if event.findings and counted == self.query.limit:
                 self.coverage = self.coverage._replace(more=True, more_noise=True)
                 return
             self._count(event)
             if event.findings:
+                is_free = self.uncounted_past_clips > 0 and event.is_past_clips
+                self.uncounted_past_clips -= is_free
+                counted += not is_free
                 yield event
         if not self.filters.shows_noise and not self.query.verdicts:
             self._count_other_noise(selections)
@@ -82,13 +88,21 @@ class Answer:
         """Whoever asks for a hash wants that commit or file, even when it turns out to be all noise."""
         return isinstance(self.readings[0], HashReading) and not finding.of_symbol
 
+    def _admits(self, file: FileChange) -> bool:
+        """The folder of a shortened path is unknown, so it stays when it may be the page asked for."""
+        return self.filters.admits_path(file.path) or (
+            self._names_page and file.is_shortened and not self.query.exclude
+        )
+
     def _findings(self, commit: Commit) -> Iterator[Finding]:
         filters = self.filters
         if not filters.admits_commit(commit):
             return
         if self.query.paths or self.query.exclude:
             # A renamed file may be reported under its old path, so it is filtered once judged.
-            files = tuple(file for file in commit.files if filters.admits_path(file.path) or file.old_path)
+            files = tuple(
+                file for file in commit.files if self._admits(file) or file.old_path or file.copied_from
+            )
             if not files:
                 return
             commit = commit._replace(files=files)
@@ -97,5 +111,5 @@ class Answer:
             for at, finding in reading.judge(commit):
                 by_file.setdefault(at, finding)
         for finding in by_file.values():
-            if filters.admits_path(finding.file.path) and filters.admits_verdict(finding):
+            if self._admits(finding.file) and filters.admits_verdict(finding):
                 yield finding

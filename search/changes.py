@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from indexer.likeness import likeness
-from indexer.model import Commit, Mark, Status
-from search.lines import DOUBTFUL, SURE, Lines
+from indexer.model import Commit, FileChange, Status
+from search.lines import DOUBTFUL, SURE, Lines, lives_on_in_copy
 from search.matcher import TextMatcher
 from search.records import Event, Finding, Record, Verdict, make_record
 from search.replacement import find_replacement
+from search.signatures import changed_parameters
 
 _PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".md", ".mdx", ".markdown", ".rst", ".adoc")
+_OVERLOADING_ENDINGS = (".h", ".hh", ".hpp", ".cc", ".cpp", ".cxx", ".java", ".cs")
 _SEPARATOR = re.compile(r"::|\.")
 
 
@@ -31,21 +33,26 @@ class Change(NamedTuple):
 class _Place(NamedTuple):
     lines: Lines
     number: int
+    is_parameter: bool = False
 
     @property
     def text(self) -> str:
         return self.lines.text(self.number)
 
+    @property
+    def side(self) -> str:
+        return self.lines.side(self.number)
+
 
 def find_changes(event: Event) -> list[Change]:
     """`event` holds the commit's files, each judged as a whole."""
-    if event.commit.is_merge:
-        event = event._replace(findings=[f for f in event.findings if f.file.status != Status.LISTED])
-    symbols = _follow_parents([_judge(name, places, event.commit) for name, places in _declarations(event)])
+    findings = [f for f in event.findings if not (event.commit.is_merge and f.file.status == Status.LISTED)]
+    files = [finding.file for finding in findings if finding.file.hunks]
+    symbols = _follow_parents([_judge(name, places, event.commit) for name, places in _declarations(files)])
     pages = [
         Change(finding.file.path, "page", event.commit, finding)
-        for finding in event.findings
-        if finding.file.path.endswith(_PAGE_ENDINGS) and "/_sources/" not in f"/{finding.file.path}"
+        for finding in findings
+        if finding.file.path.endswith(_PAGE_ENDINGS) and not finding.file.is_source_copy
     ]
     return sorted(symbols + pages, key=lambda change: (change.finding.file.path, change.kind, change.name))
 
@@ -55,38 +62,61 @@ def enclosing_names(name: str) -> Iterator[str]:
     return (name[: found.start()] for found in _SEPARATOR.finditer(name))
 
 
-def _declarations(event: Event) -> Iterator[tuple[str, list[_Place]]]:
-    """Pages document a name in several places. In source, equal names in two files are two things."""
-    documented: dict[str, list[_Place]] = defaultdict(list)
-    defined: dict[str, dict[str, list[_Place]]] = defaultdict(lambda: defaultdict(list))
-    for finding in event.findings:
-        lines, path = Lines(finding.file), finding.file.path
-        is_page = finding.file.is_generated or ".rst" in path
-        for number in lines.changed:
-            if (name := lines.declares(number)) and lines.all_marks[number] in SURE + DOUBTFUL:
-                (documented[name] if is_page else defined[name][path]).append(_Place(lines, number))
-    yield from documented.items()
-    for name, by_path in defined.items():
-        everywhere = [place for places in by_path.values() for place in places]
-        if len(by_path) > 1 and _texts(everywhere, "-") == _texts(everywhere, "+"):
+def documents(file: FileChange) -> bool:
+    """Pages document one name in several places. In source, equal names in two files are two things."""
+    return file.is_generated or file.path.endswith((".rst", ".rst.txt"))
+
+
+def _declarations(files: Sequence[FileChange]) -> Iterator[tuple[str, list[_Place]]]:
+    found: dict[str, dict[str, list[_Place]]] = defaultdict(lambda: defaultdict(list))
+    for file in files:
+        for name, place in _declared_in(Lines(file)):
+            found[name]["" if documents(file) else file.path].append(place)
+    for name, by_file in found.items():
+        everywhere = [place for places in by_file.values() for place in places]
+        if len(by_file) > 1 and _texts(everywhere, "-") == _texts(everywhere, "+"):
             yield name, everywhere
         else:
-            yield from ((name, places) for places in by_path.values())
+            yield from ((name, places) for places in by_file.values())
+
+
+def _declared_in(lines: Lines) -> Iterator[tuple[str, _Place]]:
+    file = lines.file
+    numbers = lines.on_side("+", lines.changed) if file.copied_from else lines.changed
+    found = [(name, _Place(lines, at)) for at in numbers if (name := lines.declares(at))]
+    if not documents(file) and file.status in (Status.MODIFIED, Status.RENAMED):
+        found += [(name, _Place(lines, at, is_parameter=True)) for name, at in changed_parameters(lines)]
+    return ((name, place) for name, place in found if lines.all_marks[place.number] in SURE + DOUBTFUL)
 
 
 def _texts(places: Sequence[_Place], side: str) -> Counter[str]:
-    return Counter(place.text for place in places if place.lines.side(place.number) == side)
+    return Counter(place.text for place in places if place.side == side)
+
+
+def _decide(name: str, places: Sequence[_Place], commit: Commit) -> Verdict:
+    gone, come = _texts(places, "-"), _texts(places, "+")
+    sure = [place for place in places if _is_sure(place)]
+    if not sure:
+        return Verdict.UNKNOWN
+    if gone == come:
+        return Verdict.MOVED
+    if (gone and come) or any(place.is_parameter for place in sure) or _is_overloaded(name, sure[0].lines):
+        return Verdict.CHANGED
+    if come:
+        return Verdict.ADDED
+    return (
+        Verdict.MOVED if lives_on_in_copy(commit.files, sure[0].lines.file, list(gone)) else Verdict.REMOVED
+    )
+
+
+def _is_overloaded(name: str, lines: Lines) -> bool:
+    """Whether the context shows that another function of this name stays."""
+    return lines.file.path.endswith(_OVERLOADING_ENDINGS) and name in lines.declared_in_context
 
 
 def _judge(name: str, places: list[_Place], commit: Commit) -> Change:
-    sure = [place for place in places if _is_sure(place)]
-    gone, come = ([p for p in sure or places if p.lines.side(p.number) == side] for side in "-+")
-    if not sure:
-        verdict = Verdict.UNKNOWN
-    elif gone and come:
-        verdict = Verdict.MOVED if _texts(sure, "-") == _texts(sure, "+") else Verdict.CHANGED
-    else:
-        verdict = Verdict.REMOVED if gone else Verdict.ADDED
+    verdict = _decide(name, places, commit)
+    gone, come = ([place for place in places if place.side == side] for side in "-+")
     before = max(gone, key=_tells, default=None)
     after = max(come, key=lambda p: likeness(before.text, p.text) if before else _tells(p), default=None)
     lines = (after or before or places[0]).lines
@@ -107,7 +137,7 @@ def _judge(name: str, places: list[_Place], commit: Commit) -> Change:
 def _is_sure(place: _Place) -> bool:
     file = place.lines.file
     whole = file.complete or file.status in (Status.ADDED, Status.REMOVED)
-    return whole and place.lines.all_marks[place.number] in (Mark.REAL, Mark.ECHO)
+    return whole and place.lines.all_marks[place.number] in SURE
 
 
 def _tells(place: _Place) -> float:

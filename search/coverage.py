@@ -27,7 +27,10 @@ class Coverage(NamedTuple):
     store_is_empty: bool = False
 
     def __str__(self) -> str:
-        return " ".join([self._outcome(), *self._noise(), *self.gaps()])
+        sentences = [self._outcome(), *self._noise(), *self.gaps()]
+        if self.searched.clipped_commits and not self.changes:
+            sentences.append(f"Long lines are clipped in {counted(self.searched.clipped_commits, 'mail')}.")
+        return " ".join(sentences)
 
     def _outcome(self) -> str:
         if self.store_is_empty:

@@ -29,6 +29,8 @@ class Filters:
         if unknown := set(query.verdicts) - set(Verdict):
             raise BadQuery(f"{min(unknown)!r} is not a verdict; choose from {', '.join(Verdict)}")
         self._included, self._excluded = _compile_globs(query.paths), _compile_globs(query.exclude)
+        self.remarks: list[str] = []
+        """About filters that can match nothing."""
         self.commits = Selection(list(self._name_groups()), self._since[0], self._until[0])
         """Exactly the commits that are searched, whatever files they touch."""
         self.shows_noise = query.noise or Verdict.NOISE in query.verdicts
@@ -39,7 +41,13 @@ class Filters:
         for field, names in exact:
             if names:
                 wanted = set(map(fold, names))
-                yield [(field, name) for name in self._index.vocabulary(field) if fold(name) in wanted]
+                known = self._index.vocabulary(field)
+                group = [(field, name) for name in known if fold(name) in wanted]
+                if known and not group:
+                    self.remarks.append(
+                        f"No {field} {names[0]!r} is held, only: {', '.join(sorted(known)[:12])}."
+                    )
+                yield group
         if query.authors:
             known = self._index.vocabulary(Field.AUTHOR)
             yield [

@@ -1,7 +1,9 @@
 """One file's hunks, line by line, alike for generated pages and for files that people write."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from indexer.cancel import cancel
 from indexer.model import CLIP, FileChange, Mark
@@ -13,11 +15,19 @@ EXCERPT_CHARACTERS = 300
 _ELLIPSIS = "…"
 
 
+class Block(NamedTuple):
+    """The uncancelled lines of one run of changed lines."""
+
+    start: int
+    removed: list[int]
+    added: list[int]
+
+
 class Lines:
     def __init__(self, file: FileChange) -> None:
         self.file = file
         self.raw = file.hunks.split("\n")
-        self.readable = file.reading.text.split("\n") if file.reading and file.reading.text else None
+        self.readable = file.rendering.text.split("\n") if file.rendering and file.rendering.text else None
 
     @cached_property
     def changed(self) -> list[int]:
@@ -40,14 +50,18 @@ class Lines:
         return (self.readable[number] if self.readable else "") or " ".join(self.written(number).split())
 
     def declares(self, number: int) -> str | None:
-        if self.file.reading and self.file.is_generated:
-            return self.file.reading.declared.get(number)
+        if self.file.rendering and self.file.is_generated:
+            return self.file.rendering.declared.get(number)
         return find_defined(self.file.path, self.written(number))
+
+    @cached_property
+    def declared_in_context(self) -> set[str | None]:
+        return {self.declares(at) for at, line in enumerate(self.raw) if line.startswith(" ") and "(" in line}
 
     def marks(self, wanted: Sequence[int]) -> Mapping[int, str]:
         """`wanted` must hold every changed line that equals one in it."""
-        if self.file.reading and self.file.is_generated:
-            return {at: self.file.reading.marks[at] for at in wanted}
+        if self.file.rendering and self.file.is_generated:
+            return {at: self.file.rendering.marks[at] for at in wanted}
         if CLIP not in self.file.hunks:
             marks = self._cancel(wanted)
             # Otherwise the lines around them decide which of several equal lines are left over.
@@ -65,23 +79,40 @@ class Lines:
         marks.update({at: Mark.OPEN for at in self.file.open_lines if at in marks})
         return marks
 
-    def block(self, number: int) -> list[int]:
-        """The uncancelled lines of the run of changed lines that this one is in."""
+    def block(self, number: int) -> "Block":
         return self._blocks[number]
 
     @cached_property
-    def _blocks(self) -> dict[int, list[int]]:
-        blocks: dict[int, list[int]] = {}
+    def _blocks(self) -> dict[int, "Block"]:
+        blocks: dict[int, Block] = {}
         for at in self.changed:
-            blocks[at] = blocks.get(at - 1, blocks.get(at - 2, []) if self.side(at - 1) == "\\" else [])
+            earlier = at - 2 if self.side(at - 1) == "\\" else at - 1
+            block = blocks[at] = blocks.get(earlier) or Block(at, [], [])
             if self.all_marks[at] in SURE + DOUBTFUL:
-                blocks[at].append(at)
+                (block.removed if self.raw[at][0] == "-" else block.added).append(at)
         return blocks
+
+    def opposite(self, number: int, most: int) -> list[int]:
+        """The lines of the block's other side that stand at about the same place as this one."""
+        _, removed, added = self.block(number)
+        own, other = (removed, added) if self.side(number) == "-" else (added, removed)
+        start = max(0, bisect_left(own, number) * len(other) // len(own) - most // 2)
+        return other[start : start + most]
 
     def excerpt(self, number: int, around: int = 0, text: str | None = None) -> str:
         """The line's text, shortened around a position, with an ellipsis wherever some is missing."""
         text = self.text(number) if text is None else text
         return shorten(text + _ELLIPSIS if self.is_clipped(number) else text, around)
+
+
+def lives_on_in_copy(files: Sequence[FileChange], file: FileChange, gone: Sequence[str]) -> bool:
+    """Whether a copy of the file keeps these removed lines. It then has them unseen, as unchanged text."""
+    for copy in files:
+        if copy.copied_from == (file.old_path or file.path) and copy.complete:
+            lines = Lines(copy)
+            if set(gone).isdisjoint(map(lines.text, lines.on_side("-", lines.changed))):
+                return True
+    return False
 
 
 def shorten(text: str, around: int = 0, width: int = EXCERPT_CHARACTERS) -> str:

@@ -13,6 +13,7 @@ from search.records import Finding
 from search.whole_files import judge_file
 
 _URL = re.compile(r"(?:https?://[^/]*|(?:[\w-]+\.)+(?:org|com|net|io|dev)(?=/))([^?#]*).*", re.IGNORECASE)
+_LONGEST_SITE_ROOT = len(".../content/")
 _SHORTEST_ENDING = 12  # a diffstat keeps at least this much of a long file name
 
 
@@ -86,7 +87,11 @@ def _find_paths(index: Index, text: str, *, case_sensitive: bool) -> set[str]:
         whole = {path for path in known if not path.startswith(SHORTENED)}
         named = {path for path in whole if f"/{same(path)}".endswith(f"/{wanted}")}
         found |= _served_at(wanted, named, {same(path): path for path in whole}) if url else named
-        found |= {path for path in known - whole if _may_end(same(path.removeprefix(SHORTENED)), wanted)}
+        # A URL's path is all but the top of the file's path, so a longer ending is another page's.
+        shortened = (
+            path for path in known - whole if not url or len(path) <= len(wanted) + _LONGEST_SITE_ROOT
+        )
+        found |= {path for path in shortened if _may_end(same(path.removeprefix(SHORTENED)), wanted)}
     return found
 
 

@@ -2,14 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-Reading = Literal["symbol", "page", "commit"]
+ReadAs = Literal["symbol", "page", "commit"]
 
 
 class Query(NamedTuple):
     """Without `text`, it asks for every changed file. A filter with several values means any of them."""
 
     text: str | None = None
-    read_as: Reading | None = None
+    read_as: ReadAs | None = None
     """By default the text is read in each way that the index knows."""
     regex: bool = False
     case_sensitive: bool | None = None

@@ -9,6 +9,7 @@ from indexer.errors import BadQuery
 from indexer.index.interface import HASH_PREFIX, AnyOf, Field, Index
 from indexer.merge import same_hash
 from indexer.model import Commit, Extent, FileChange
+from search.lines import lives_on_in_copy
 from search.matcher import Matcher, TextMatcher
 from search.pages import PageReading
 from search.query import Query
@@ -45,9 +46,14 @@ class SymbolReading:
         return self._matcher.required_terms(self._index, (Field.CHANGED, Field.NOISE)[: 1 + noise])
 
     def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
-        for at, file in enumerate(commit.own_files):
-            if finding := judge_symbol(file, self._matcher):
-                yield at, finding
+        files = commit.own_files
+        found = {
+            at: finding for at, file in enumerate(files) if (finding := judge_symbol(file, self._matcher))
+        }
+        for at, finding in found.items():
+            if finding.verdict == Verdict.REMOVED and lives_on_in_copy(files, finding.file, finding.gone):
+                finding = finding._replace(verdict=Verdict.MOVED, replaced_by=None)
+            yield at, finding
 
 
 class HashReading:
@@ -63,7 +69,7 @@ class HashReading:
         return [self.terms]
 
     def names(self, commit: Commit) -> bool:
-        return self._same(commit.hash) or self._same(commit.built_from.partition("@")[2])
+        return self._same(commit.hash) or self._same(commit.revision)
 
     def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
         whole = self.names(commit)

@@ -58,6 +58,10 @@ class Finding(NamedTuple):
     """False when the file was judged as a whole."""
     is_echo: bool = False
     """Only menus or tooltips changed."""
+    is_left_out: bool = False
+    """The file is a copy that was made without the symbol."""
+    unsure_declaration: bool = False
+    """A declaration is in the diff too, but clipped or possibly context."""
     lines: Sequence[int] = ()
     """The hunk lines that carry the verdict."""
     gone: Sequence[str] = ()
@@ -77,11 +81,12 @@ class Finding(NamedTuple):
         return (
             faint.index(self.verdict) if self.verdict in faint else -1,
             self.of_symbol,
+            self.is_left_out,
             not self.declared,
             not self.file.hunks and not self.file.old_path,
             self.is_minor,
             self.file.role,
-            "/_sources/" in f"/{self.file.path}",
+            self.file.is_source_copy,
             self.verdict == Verdict.MOVED and self.of_symbol,
             not self.replaced_by,
             -len(self.gone) - len(self.come) if self.declared else 0,
@@ -133,8 +138,17 @@ class Event(NamedTuple):
     def deciding(self) -> list[Finding]:
         """The findings that the verdict rests on: the page asked for, else declarations, else all."""
         shown = [f for f in self.findings if f.verdict != Verdict.NOISE] or list(self.findings)
+        shown = [f for f in shown if not f.is_left_out] or shown
         leading = [f for f in shown if not f.of_symbol] or [f for f in shown if f.declared] or shown
-        return [f for f in leading if f.verdict != Verdict.UNKNOWN] or leading
+        # A line that is visibly in a cut file may be where one that left another file went.
+        return [f for f in leading if f.verdict != Verdict.UNKNOWN or _has_twin(f, leading)] or leading
+
+    @property
+    def is_past_clips(self) -> bool:
+        """Nothing is known but that clipped lines differ somewhere."""
+        return all(
+            f.verdict == Verdict.UNKNOWN and f.file.complete and not f.file.open_lines for f in self.findings
+        )
 
     @property
     def verdict(self) -> Verdict:
@@ -154,6 +168,13 @@ class Event(NamedTuple):
         """What the places that used a removed symbol use now."""
         uses = [finding for finding in self.findings if finding.of_symbol and not finding.declared]
         return _commonest_replacement(uses) if self.verdict == Verdict.REMOVED else None
+
+
+def _has_twin(unknown: Finding, others: Sequence[Finding]) -> bool:
+    known = (
+        [other for other in others if other.verdict != Verdict.UNKNOWN] if not unknown.file.complete else []
+    )
+    return any(set(unknown.come) & set(other.gone) or set(unknown.gone) & set(other.come) for other in known)
 
 
 def _commonest_replacement(findings: Sequence[Finding]) -> str | None:

@@ -9,6 +9,7 @@ from search.matcher import Matcher
 
 _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::|-|/)\w+)*")
 _MOST_LINES_TRIED = 30
+_LARGEST_BLOCK = 100  # lines; each name of a block is tried against it
 
 
 def find_replacement(lines: Lines, removed: Sequence[int], matcher: Matcher) -> str | None:
@@ -38,9 +39,8 @@ def _substitutes(lines: Lines, number: int, matcher: Matcher) -> Iterator[str]:
     if len(parts) < 2:
         return
     block = lines.block(number)
-    removed, added = lines.on_side("-", block), lines.on_side("+", block)
     # A block that was rewritten line for line pairs by position.
-    for other in [added[removed.index(number)]] if len(added) == len(removed) else added:
+    for other in lines.opposite(number, 1 if len(block.added) == len(block.removed) else _LARGEST_BLOCK):
         text = lines.text(other)
         length, rest = divmod(len(text) - sum(map(len, parts)), len(parts) - 1)
         name = text[len(parts[0]) :][:length]
@@ -51,8 +51,9 @@ def _substitutes(lines: Lines, number: int, matcher: Matcher) -> Iterator[str]:
 def _explains_blocks(lines: Lines, numbers: Sequence[int], name: str, matcher: Matcher) -> bool:
     """Whether the new name accounts for most of what changed around these lines."""
     explained = total = 0
-    for block in {id(block): block for block in map(lines.block, numbers)}.values():
-        removed, added = lines.on_side("-", block), lines.on_side("+", block)
+    for _, removed, added in {block.start: block for block in map(lines.block, numbers)}.values():
+        if len(removed) + len(added) > _LARGEST_BLOCK:
+            return False
         texts = {lines.text(at) for at in added}
         total += len(removed)
         if _renames_all(lines, removed, added):

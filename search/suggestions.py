@@ -24,12 +24,12 @@ def find_suggestions(index: Index, query: Query, *, missed: bool) -> list[str]:
     if missed and is_file_name:
         names = {p.rpartition("/")[2] for p in _holding_a_part(index, Field.PATH, last_segment)}
         found += _nearest(last_segment, {name for name in names if not name.startswith(SHORTENED)})
-    word = qualified[1] if qualified else text
+    word = qualified[1] if qualified else text.removesuffix("()")
     if qualified and not found and fold(word) in index.vocabulary(Field.CHANGED, word):
         found.append(word)  # source rarely spells a qualified name out
     elif missed and not found and re.fullmatch(r"\w{3,}", word):
         words = {term for term in _holding_a_part(index, Field.CHANGED, word) if "." not in term}
-        found += _nearest(fold(word), words)
+        found += [word.lower() if near == fold(word) else near for near in _nearest(fold(word), words)]
     return [suggestion for suggestion in found if suggestion != text]
 
 

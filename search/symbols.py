@@ -1,10 +1,11 @@
 """The verdict on a symbol in one file."""
 
+import re
 from collections.abc import Mapping, Sequence
 from heapq import nsmallest
 
 from indexer.likeness import likeness, shared_start
-from indexer.model import FileChange, Mark, Status
+from indexer.model import FileChange, Mark, Role, Status
 from search.lines import DOUBTFUL, SURE, Lines
 from search.matcher import Matcher
 from search.records import Finding, Verdict
@@ -13,57 +14,70 @@ from search.replacement import find_replacement
 _MOST_LINES_WEIGHED = 200
 _MOST_TWINS_WEIGHED = 40
 _FOLLOWING_CHARACTERS = 10
+_NAME = re.compile(r"\w+(?:(?:::|\.)~?\w+)*")
 _COMMENT_STARTS = ("#", "//", "/*", "*", "import ", "from ")
 
 
 def judge_symbol(file: FileChange, matcher: Matcher) -> Finding | None:
     """None when no changed line holds the symbol."""
-    reading = file.reading
-    texts = (file.hunks, reading.text, " ".join(reading.declared.values())) if reading else (file.hunks,)
+    page = file.rendering
+    texts = (file.hunks, page.text, " ".join(page.declared.values())) if page else (file.hunks,)
     if not any(map(matcher.may_match, texts)):
         return None
     lines = Lines(file)
     counts, unseen = _count(lines, matcher)
     if not counts:
         return None
-    marks = {**lines.marks(list(counts)), **dict.fromkeys(unseen, Mark.CANCELLED)}
-    verdict, telling = _decide(lines, marks, matcher)
-    declaring = [at for at in telling if _declares(lines, at, matcher)] if verdict != Verdict.NOISE else []
-    removed, added = (lines.on_side(side, declaring or telling) for side in "-+")
-    before, after = _evidence(lines, telling, declaring, marks, matcher)
+    plus, minus = (sum(counts[at] for at in lines.on_side(side, counts)) for side in "+-")
+    marks = lines.marks([at for at in counts if at not in unseen])
+    verdict, telling = _decide(lines, marks, matcher) if marks else (Verdict.NOISE, list(counts))
+    left_out = bool(file.copied_from) and not lines.on_side("+", telling)
+    if file.copied_from and verdict not in (Verdict.NOISE, Verdict.UNKNOWN):
+        # The new file never had the removed lines: the copy was merely made without them.
+        verdict, telling = (
+            (Verdict.CHANGED, telling) if left_out else (Verdict.ADDED, lines.on_side("+", telling))
+        )
+    real = verdict != Verdict.NOISE and not left_out
+    declaring = [at for at in telling if _declares(lines, at, matcher)] if real else []
+    unsure = [
+        at
+        for at, mark in marks.items()
+        if mark in DOUBTFUL and not declaring and _declares(lines, at, matcher)
+    ]
+    gone, come = ([lines.text(at) for at in lines.on_side(side, declaring or telling)] for side in "-+")
+    replaced = verdict == Verdict.REMOVED and file.plus
     return Finding(
         file,
         verdict,
-        plus=sum(counts[at] for at in lines.on_side("+", counts)),
-        minus=sum(counts[at] for at in lines.on_side("-", counts)),
-        before=before,
-        after=after,
-        replaced_by=find_replacement(lines, telling, matcher)
-        if verdict == Verdict.REMOVED and file.plus
-        else None,
+        plus,
+        minus,
+        *_evidence(lines, telling, declaring, matcher),
+        replaced_by=find_replacement(lines, telling, matcher) if replaced else None,
         declared=bool(declaring),
         of_symbol=True,
-        is_echo=all(marks[at] == Mark.ECHO for at in telling),
-        lines=telling,
-        gone=[lines.text(at) for at in removed],
-        come=[lines.text(at) for at in added],
+        is_echo=all(marks.get(at) == Mark.ECHO for at in telling),
+        is_left_out=left_out,
+        unsure_declaration=bool(unsure),
+        lines=sorted({*telling, *unsure}),
+        gone=gone,
+        come=come,
         uses=max(sum(counts[at] for at in lines.on_side(side, telling)) for side in "-+"),
     )
 
 
-def _count(lines: Lines, matcher: Matcher) -> tuple[dict[int, int], list[int]]:
+def _count(lines: Lines, matcher: Matcher) -> tuple[dict[int, int], set[int]]:
     """Occurrences by changed line, and the lines of a generated page where no reader meets them."""
-    counts, unseen = {}, []
-    reading, generated = lines.file.reading, lines.file.is_generated
+    counts, unseen = {}, set()
+    rendering, generated = lines.file.rendering, lines.file.is_generated
     for at in lines.changed:
         written = len(matcher.spans(lines.written(at))) if matcher.may_match(lines.raw[at]) else 0
         read = len(matcher.spans(lines.readable[at])) if lines.readable else 0
-        if reading and at in reading.declared and not read:
-            read = len(matcher.spans(reading.declared[at]))
+        if rendering and at in rendering.declared and not read:
+            read = len(matcher.spans(rendering.declared[at]))
         if written or read:
             counts[at] = read or written if generated else max(read, written)
             if generated and not read and not _in_link(lines.written(at), matcher):
-                unseen.append(at)
+                unseen.add(at)
     return counts, unseen
 
 
@@ -83,7 +97,12 @@ def _decide(lines: Lines, marks: Mapping[int, str], matcher: Matcher) -> tuple[V
     if not sure:
         if doubtful:
             return Verdict.UNKNOWN, doubtful
-        return Verdict.NOISE if lines.file.is_generated else Verdict.MOVED, list(marks)
+        if not lines.file.is_generated:
+            return Verdict.MOVED, list(marks)
+        return (
+            Verdict.NOISE if lines.file.complete or lines.file.role == Role.BY_PRODUCT else Verdict.UNKNOWN,
+            list(marks),
+        )
     opposed = [at for at in doubtful if marks[at] == Mark.OPEN and lines.side(at) not in sides]
     if opposed or _cut_may_reverse(lines, sure, matcher):
         return Verdict.UNKNOWN, sorted(sure + opposed)
@@ -101,14 +120,8 @@ def _cut_may_reverse(lines: Lines, sure: Sequence[int], matcher: Matcher) -> boo
 
 def _may_be_past_clip(lines: Lines, number: int, matcher: Matcher) -> bool:
     """Whether this line's twin on the other side is clipped before the place of the symbol."""
-    block = lines.block(number)
-    own, others = (
-        lines.on_side(lines.side(number), block),
-        [at for at in block if lines.side(at) != lines.side(number)],
-    )
-    near = max(0, own.index(number) * len(others) // len(own) - _MOST_TWINS_WEIGHED // 2)
     text = lines.text(number)
-    shared = {at: shared_start(text, lines.text(at)) for at in others[near : near + _MOST_TWINS_WEIGHED]}
+    shared = {at: shared_start(text, lines.text(at)) for at in lines.opposite(number, _MOST_TWINS_WEIGHED)}
     twin = max(shared, key=shared.__getitem__, default=None)
     if twin is None or not lines.is_clipped(twin):
         return False
@@ -123,13 +136,14 @@ def _declares(lines: Lines, number: int, matcher: Matcher) -> bool:
     if not name:
         return False
     # A regular expression or a phrase may take in more of the line than the name.
+    text = lines.text(number)
     return any(end == len(name) for _, end in matcher.spans(name)) or any(
-        name in lines.text(number)[start:end] for start, end in matcher.spans(lines.text(number))
+        name in _NAME.findall(text, start, end) for start, end in matcher.spans(text)
     )
 
 
 def _evidence(
-    lines: Lines, telling: Sequence[int], declaring: Sequence[int], marks: Mapping[int, str], matcher: Matcher
+    lines: Lines, telling: Sequence[int], declaring: Sequence[int], matcher: Matcher
 ) -> tuple[str | None, str | None]:
     declarations = set(declaring)
 
@@ -137,7 +151,7 @@ def _evidence(
         text = lines.text(at)
         return (
             at not in declarations,
-            marks[at] == Mark.ECHO,
+            lines.file.is_generated and lines.all_marks[at] == Mark.ECHO,
             lines.is_clipped(at),
             not matcher.may_match(text),
             text.startswith(_COMMENT_STARTS),

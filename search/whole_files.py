@@ -19,11 +19,11 @@ def judge_file(file: FileChange) -> Finding:
     if file.status == Status.LISTED:
         return Finding(file, Verdict.CHANGED)
     lines = Lines(file)
-    verdict, telling = _judge_generated(lines) if file.is_generated else _judge_written(lines)
-    before, after = _evidence(lines, telling)
+    verdict, telling = _judge_generated(lines) if file.is_generated else (Verdict.CHANGED, lines.changed)
+    before, after = _evidence(lines, lines.on_side("+", telling) if file.copied_from else telling)
     if file.old_path and not telling:
         before, after = file.old_path, file.path
-    marks = file.reading.marks if file.reading else ""
+    marks = file.rendering.marks if file.rendering else ""
     return Finding(
         file,
         _BY_STATUS.get(file.status, verdict),
@@ -31,18 +31,14 @@ def judge_file(file: FileChange) -> Finding:
         file.minus,
         before,
         after,
-        is_echo=Mark.ECHO in marks and Mark.REAL not in marks and Mark.REORDERED not in marks,
+        is_echo=Mark.ECHO in marks and Mark.REAL not in marks and Mark.REARRANGED not in marks,
         lines=telling,
     )
 
 
-def _judge_written(lines: Lines) -> tuple[Verdict, list[int]]:
-    return Verdict.CHANGED, lines.changed
-
-
 def _judge_generated(lines: Lines) -> tuple[Verdict, list[int]]:
     file, marks = lines.file, lines.all_marks
-    if real := [at for at, mark in marks.items() if mark in SURE or mark == Mark.REORDERED]:
+    if real := [at for at, mark in marks.items() if mark in SURE or mark == Mark.REARRANGED]:
         return Verdict.CHANGED, real
     if file.role == Role.BY_PRODUCT:
         return Verdict.NOISE, lines.changed
@@ -68,10 +64,10 @@ def _evidence(lines: Lines, telling: Sequence[int]) -> tuple[str | None, str | N
 
 
 def _most_telling(lines: Lines, numbers: list[int]) -> list[int]:
-    reading = lines.file.reading
-    if reading and lines.file.is_generated:
-        declared = [at for at in numbers if at in reading.declared]
-        numbers = declared or [at for at in numbers if reading.marks[at] != Mark.ECHO] or numbers
+    rendering = lines.file.rendering
+    if rendering and lines.file.is_generated:
+        declared = [at for at in numbers if at in rendering.declared]
+        numbers = declared or [at for at in numbers if rendering.marks[at] != Mark.ECHO] or numbers
     first = numbers[:_MOST_LINES_WEIGHED]
     readable = [at for at in first if (lines.readable[at] if lines.readable else lines.raw[at][1:].strip())]
     return readable or [at for at in first if lines.raw[at][1:].strip()]

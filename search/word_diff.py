@@ -13,6 +13,7 @@ from search.records import Finding, Verdict
 
 _TOKEN = re.compile(r"\w+|\s+|.")
 _MOST_TOKENS = 400
+_SMALL_BLOCK = 8
 GAP = "@"
 
 
@@ -44,8 +45,11 @@ def diff_lines(finding: Finding, *, context: int) -> Iterator[DiffLine]:
 def _with_twins(lines: Lines, finding: Finding) -> set[int]:
     """A removed use reads better beside the line that replaced it."""
     wanted = set(finding.lines)
-    for block in {id(block): block for block in map(lines.block, finding.lines)}.values():
-        pairs = pair_lines(*({at: lines.text(at) for at in lines.on_side(side, block)} for side in "-+"))
+    for block in {block.start: block for block in map(lines.block, finding.lines)}.values():
+        if len(block.removed) + len(block.added) <= _SMALL_BLOCK:
+            wanted.update(block.removed, block.added)
+            continue
+        pairs = pair_lines(*({at: lines.text(at) for at in side} for side in (block.removed, block.added)))
         wanted.update(at for pair in pairs.items() if wanted.intersection(pair) for at in pair)
     return wanted
 
@@ -57,9 +61,12 @@ def _is_context(lines: Lines, number: int) -> bool:
 
 
 def _separates(lines: Lines, number: int) -> bool:
-    reading = lines.file.reading
+    rendering = lines.file.rendering
     return (
-        lines.side(number) == "@" or not reading or not reading.marks or reading.marks[number] == Mark.CONTEXT
+        lines.side(number) == "@"
+        or not rendering
+        or not rendering.marks
+        or rendering.marks[number] == Mark.CONTEXT
     )
 
 

@@ -17,7 +17,7 @@ from indexer.index.document import find_all_terms, find_facts, pack_commit, unpa
 from indexer.mbox import split_mbox
 from indexer.merge import merge_all
 from indexer.message import parse_mail
-from indexer.pages.reading import read_pages
+from indexer.pages.rendering import render_pages
 from search import Answer, Coverage, Query
 from search.changes import find_changes
 from search.matcher import TextMatcher
@@ -46,7 +46,7 @@ def mail(data):
         commits = parse_commits(parse_mail(data))
     except DsearchError:
         return
-    for commit in map(read_pages, merge_all(commits * 2)):
+    for commit in map(render_pages, merge_all(commits * 2)):
         assert unpack_commit(pack_commit(commit)) == commit
         find_all_terms(commit), find_facts(commit)
         whole = [judge_file(file) for file in commit.files]

@@ -4,12 +4,12 @@ from indexer.dialects import parse_commits
 from indexer.index.interface import Field, Holdings
 from indexer.merge import merge_all
 from indexer.message import parse_mail
-from indexer.pages.reading import read_pages
+from indexer.pages.rendering import render_pages
 
 
 def commits_of(mails):
     return [
-        read_pages(commit)
+        render_pages(commit)
         for commit in merge_all([c for mail in mails for c in parse_commits(parse_mail(mail))])
     ]
 

@@ -45,4 +45,23 @@ def test_show_gives_each_file_with_its_lines(dsearch):
     text = dsearch("show", fake_hash(1)[:7]).stdout
     assert "added   guide.md  +1 -0\n    + Hello\n" in text
     assert "Real changes: 2 files." in text
-    assert "No change" in dsearch("show", "abcdef12", exits=1).stdout
+    assert "No commit abcdef12 is held" in dsearch("show", "abcdef12", exits=1).stdout
+
+
+def test_parameters_on_their_own_lines_and_overloads_are_changes(dsearch):
+    python = "def load(\n    path: {},\n):\n    call(\n        {},\n    )\n"
+    overloads = file_diff("a.h", "void Run(int a);\nvoid Run(long a);\n", "void Run(int a);\n")
+    dsearch.load(
+        commit_mail(overloads, file_diff("a.py", python.format("str", 1), python.format("bytes", 2)))
+    )
+    assert pick(dsearch.records("changes"), "name", "verdict", "before", "after") == [
+        ("Run", "changed", "void Run(long a);", None),
+        ("load", "changed", "path: str,", "path: bytes,"),
+    ]
+
+
+def test_a_rename_is_kept_when_the_old_path_is_used_again(dsearch):
+    rename = "diff --git a/a.md b/b.md\nrename from a.md\nrename to b.md\n"
+    again = commit_mail(file_diff("a.md", None, "new\n"), date="2025-04-01T00:00:00+00:00")
+    dsearch.load(commit_mail(rename, stat=" a.md => b.md | 0\n 1 file changed\n"), again)
+    assert "a.md -> b.md\n\nPages added (1)\n  2025-04-01  a.md\n" in dsearch("changes").stdout

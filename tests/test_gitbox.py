@@ -165,3 +165,19 @@ def test_a_mail_cut_inside_its_diffstat_counts_as_cut(dsearch):
 )
 def test_diffstat_names(row, old, new):
     assert (parse_row(row).old_path, parse_row(row).path) == (old, new)
+
+
+def test_a_diffstats_arrow_is_a_copy_when_the_old_file_stays():
+    stat = " a.md | 1 +\n a.md => b.md | 1 +\n c.md => d.md | 0\n 3 files changed\n"
+    mail = cut_before(commit_mail(EDIT, stat=stat), "diff --git")
+    assert [[r.replaced_by for r in records_of([mail], page)] for page in ("a.md", "c.md")] == [
+        [None],
+        ["d.md"],
+    ]
+
+
+@pytest.mark.parametrize("ending", [b" \n", b"\r\n"])
+def test_stray_white_space_on_some_lines_changes_nothing(ending):
+    mail = commit_mail(EDIT, "diff --git a/é b/é\nold mode 100644\nnew mode 100755\n")
+    head, _, body = mail.partition(b"\n\n")
+    assert records_of([head + b"\n\n" + body.replace(b"\n", ending) + b"\n\n"]) == records_of([mail])

@@ -3,7 +3,7 @@
 import tempfile
 from collections import Counter
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from indexer.index.document import pack_commit, unpack_commit
@@ -51,10 +51,8 @@ hashes = st.sampled_from([fake_hash(0), fake_hash(1)[:8], fake_hash("")[:7]])
 queries = st.builds(
     Query._replace,
     st.one_of(
-        st.builds(
-            Query, word | phrases | wildcards | hashes | st.sampled_from([*PATHS, "gear.html", "*.py"])
-        ),
-        st.builds(Query, patterns, regex=st.just(True)),
+        (word | phrases | wildcards | hashes | st.sampled_from([*PATHS, "gear.html", "*.py"])).map(Query),
+        patterns.map(lambda pattern: Query(pattern, regex=True)),
     ),
     case_sensitive=st.sampled_from([None, True, False]),
     noise=st.booleans(),
@@ -64,7 +62,7 @@ queries = st.builds(
 )
 
 
-@settings(max_examples=30)
+@settings(max_examples=60, phases=[Phase.generate])  # shrinking whole histories takes minutes
 @given(st.lists(edits, min_size=1, max_size=5), st.lists(queries, min_size=20, max_size=20))
 def test_the_index_answers_as_a_plain_scan_does(history_edits, asked):
     mails = [

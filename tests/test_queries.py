@@ -91,6 +91,7 @@ def loaded(tmp_path_factory):
         (["https://widgets.example.org/v2/docs/guide/index.html"], [3]),
         (["https://widgets.example.org/other/"], []),
         ([LONG], [5]),
+        ([LONG, "--path", "docs"], [5]),
         ([fake_hash(2)[:7].upper()], [2]),
         ([BUILT[:10]], [3]),
         ([f"example/widgets@{BUILT}"], [3]),
@@ -142,7 +143,14 @@ def test_a_bad_query_gets_one_line(loaded, arguments, message):
 
 @pytest.mark.parametrize(
     ("query", "offer"),
-    [("spin_fsat", "spin_fast"), ("parts::Turn", "Turn"), ("SPIN_FAST", "spin_fast"), ("gaer.cc", "gear.cc")],
+    [
+        ("spin_fsat", "spin_fast"),
+        ("parts::Turn", "Turn"),
+        ("SPIN_FAST", "spin_fast"),
+        ("gaer.cc", "gear.cc"),
+        ("stauts", "status"),
+        ("spin_fast()", "spin_fast"),
+    ],
 )
 def test_an_empty_answer_offers_near_spellings(loaded, query, offer):
     assert f"Try: dsearch {offer}" in loaded(query, exits=1).stdout

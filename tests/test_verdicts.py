@@ -141,3 +141,56 @@ def test_a_stripped_line_that_stays_open_is_unknown():
 )
 def test_definitions_in_source(path, line, name):
     assert find_defined(path, line) == name
+
+
+def test_a_call_that_is_assigned_to_part_of_its_name_is_only_a_use():
+    assert not judge_edit("a.py", "config = load_config()\n", "", "load_config").declared
+
+
+def test_a_bullet_that_resembles_an_added_line_does_not_hide_the_real_removal():
+    old, new = (
+        "- alpha works on Linux\nold_flag ends it\n",
+        "- alpha works on Linux\n- gamma works on Linux\n",
+    )
+    assert stripped_verdict(old, new, "old_flag") == stripped_verdict(old, new, "alpha") == ["unknown"]
+
+
+def copy_diff(source, path, old, new):
+    return file_diff(path, old, new).replace("\nindex", f"\ncopy from {source}\ncopy to {path}\nindex", 1)
+
+
+def test_what_a_copy_leaves_out_is_not_removed(dsearch):
+    dsearch.load(commit_mail(copy_diff("a.py", "b.py", "def run_left():\n", "def run_right():\n")))
+    assert dsearch("run_left").stdout.startswith("2025-03-04  left out of a copy  run_left")
+    assert "b.py (copied from a.py)" in dsearch("run_right").stdout
+    assert [(r["name"], r["verdict"]) for r in dsearch.records("changes")] == [("run_right", "added")]
+
+
+def test_what_a_copy_keeps_of_an_emptied_file_has_moved(dsearch):
+    old = "class Engine:\n\n\n\n\nNAME = 1\n"
+    dsearch.load(
+        commit_mail(
+            file_diff("a.py", old, "\n\n\n\nNAME = 1\n"), copy_diff("a.py", "b.py", old, old[:-2] + "2\n")
+        )
+    )
+    assert dsearch("Engine").stdout.startswith("2025-03-04  moved  Engine")
+    assert dsearch.records("changes")[0]["verdict"] == "moved"
+
+
+def test_a_definition_that_enters_a_cut_file_has_moved_and_one_that_may_have_says_so(dsearch):
+    diffs = (
+        file_diff("a.py", "def gear():\ndef cog():\n", ""),
+        file_diff("b.py", "x\n", "x\ndef gear():\ndef cog():\n"),
+    )
+    dsearch.load(cut_before(commit_mail(*diffs), "+def cog"))
+    assert dsearch("gear").stdout.startswith("2025-03-04  moved  gear")
+    assert "it may have moved to one of 1 unseen file" in dsearch("cog").stdout
+
+
+def test_folded_commits_do_not_crowd_out_a_real_change(dsearch):
+    folded = [clipped(f"gear{FILLER} {number}", f"gear{FILLER} x", f"{number}.js") for number in range(21)]
+    dsearch.load(
+        *folded, commit_mail(file_diff("a.py", "def gear():\n", ""), date="2020-01-01T00:00:00+00:00")
+    )
+    assert dsearch("gear").stdout.startswith("2020-01-01  removed  gear")
+    assert "Long lines are clipped in 21 mails" in dsearch("absent", exits=1).stdout

@@ -109,7 +109,7 @@ class ArchiveSpider(Spider):
         except Exception as error:
             self.run.fatal = error
             # A failed write may have stored half a mail.
-            self.run.writer.store.db.rollback()
+            self.run.writer.store.rollback()
 
     async def _crawl_source(self) -> None:
         self.client = Client(self.crawler.engine, self.run, self.job)

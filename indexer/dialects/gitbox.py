@@ -3,7 +3,7 @@
 import re
 
 from indexer import diffstat
-from indexer.diff import Damage
+from indexer.diff import Damage, as_copy
 from indexer.errors import UnreadMail
 from indexer.gitlog import COMMIT_LINE, author_name, parse_entry
 from indexer.model import Commit, Extent, Mail
@@ -11,13 +11,13 @@ from indexer.model import Commit, Extent, Mail
 _INTRO = re.compile(
     r"\s*+This is an automated email from the "
     r"(?:ASF dual-hosted git repository|git hooks/post-receive script)"
-    r"\.\s++[^\n]{0,200}?pushed a (commit|change) to (?:annotated )?(\w+) (\S++)\s++in repository (\S++)"
+    r"[^\n]*+\s++[^\n]{0,200}?pushed a (commit|change) to (?:annotated )?(\w+) (\S++)\s++in repository (\S++)"
 )
-_ROW = re.compile(r"^ *+(from|new|add|omit|discard)s? ++([0-9a-f]{4,64}+)(?: (.*))?$", re.MULTILINE)
+_ROW = re.compile(r"^ *+(from|new|add|omit|discard)s? ++([0-9a-f]{4,64}+)(?:[ \r](.*))?$", re.MULTILINE)
 _TABLE_END = re.compile(r"^(?:Summary of changes:|- Log -|commit [0-9a-f]{40})", re.MULTILINE)
 _COUNTER = re.compile(r"(?:^| )(\d{1,6})/\d{1,6}: ")
-_SUPPRESSED = re.compile(r"\n ?\.\.\. \d+ lines suppressed \.\.\.$", re.MULTILINE)
-_FOOTER = re.compile(r"\n(?:-- ?\nTo stop receiving|-{69}\nTo unsubscribe, e-mail)")
+_SUPPRESSED = re.compile(r"\n ?\.\.\. \d+ lines suppressed \.\.\.[ \r]*$", re.MULTILINE)
+_FOOTER = re.compile(r"\n(?:--[ \r]*\nTo stop receiving|-{69}[ \r]*\nTo unsubscribe, e-mail)")
 _ENDING_CHARACTERS = 1500
 
 
@@ -76,7 +76,9 @@ def _parse_summary(text: str, pushed: Commit) -> list[Commit]:
     if len(commits) == 1 and [verb for verb, _, _ in rows] == ["from", "add"]:
         # The push's diffstat is then this commit's.
         stat = diffstat.parse_rows(text.partition("\nSummary of changes:")[2])
-        return [commits[0]._replace(files=tuple(row.as_file() for row in stat))]
+        files = [row.as_file() for row in stat]
+        has_copies = re.search(r"^ ?copy ", text, re.MULTILINE)
+        return [commits[0]._replace(files=tuple(map(as_copy, files) if has_copies else files))]
     return commits
 
 

@@ -14,7 +14,7 @@ from indexer.merge import merge_all
 from indexer.message import parse_mail
 from indexer.model import Commit
 from indexer.packing import unpack, zstd
-from indexer.pages.reading import read_pages
+from indexer.pages.rendering import render_pages
 from indexer.store import Arrival
 
 # A push's summary and its commit mails arrive together, so most copies meet within this much mail.
@@ -43,7 +43,7 @@ def write_pieces(folder: Path, commits: Iterable[Commit]) -> tuple[list[PieceEnt
     """The new pieces, and the name term of each commit in them."""
     pieces, names = [], []
     writer = None
-    for commit in map(read_pages, commits):
+    for commit in map(_rendered, commits):
         writer = writer or PieceWriter(new_piece_folder(folder))
         names.append(name_term(commit.repo, commit.hash))
         writer.add(names[-1], pack_commit(commit), find_facts(commit), find_all_terms(commit))
@@ -53,6 +53,15 @@ def write_pieces(folder: Path, commits: Iterable[Commit]) -> tuple[list[PieceEnt
     if writer:
         pieces.append(finish_piece(writer))
     return pieces, names
+
+
+def _rendered(commit: Commit) -> Commit:
+    try:
+        return render_pages(commit)
+    except MemoryError:
+        raise
+    except Exception:  # its pages are then compared as written, which hides nothing
+        return commit
 
 
 def finish_piece(writer: PieceWriter) -> PieceEntry:

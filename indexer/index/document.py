@@ -7,13 +7,13 @@ from itertools import compress
 from typing import NamedTuple
 
 from indexer.index.interface import HASH_PREFIX, Field
-from indexer.model import Commit, Extent, FileChange, Mark, Reading, Status
+from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Rendering, Status
 from indexer.packing import pack, unpack
 from indexer.words import find_terms
 
 WHOLE, ANNOUNCED = -1, -2
 _CHANGED_LINE = re.compile(r"\n[-+].*")
-_QUIET = frozenset({Mark.CANCELLED.value, Mark.REORDERED.value})
+_QUIET = frozenset({Mark.CANCELLED.value, Mark.REARRANGED.value})
 _TELLING = frozenset(mark.value for mark in Mark) - _QUIET - {Mark.CONTEXT.value}
 
 
@@ -21,8 +21,11 @@ class Facts(NamedTuple):
     """What filters and coverage need without unpacking the commit."""
 
     date: int
+    position: int
     gap: int
     """WHOLE, ANNOUNCED, or for a cut mail the number of files that have no diff."""
+    clipped: int
+    """1 when a changed file has clipped lines."""
     arrival: int
 
 
@@ -34,27 +37,27 @@ def find_facts(commit: Commit) -> Facts:
         gap = sum(file.status == Status.LISTED for file in files)
     else:
         gap = WHOLE
-    return Facts(commit.date, gap, commit.arrival)
+    return Facts(commit.date, commit.position, gap, any(CLIP in file.hunks for file in files), commit.arrival)
 
 
 def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:
     changed: list[str] = []
     noise: list[str] = []
     for file in commit.files:
-        reading = file.reading
-        if reading and reading.generator:
-            changed += _lines_marked(file, reading, _TELLING)
-            changed += reading.declared.values()
-            noise += _lines_marked(file, reading, _QUIET)
+        rendering = file.rendering
+        if rendering and rendering.generator:
+            changed += _lines_marked(file, rendering, _TELLING if file.complete else _TELLING | _QUIET)
+            changed += rendering.declared.values()
+            noise += _lines_marked(file, rendering, _QUIET)
         else:
             changed += _CHANGED_LINE.findall(file.hunks)
-            if reading:
+            if rendering:
                 is_changed = [line.startswith(("+", "-")) for line in file.hunks.split("\n")]
-                changed += compress(reading.text.split("\n"), is_changed)
+                changed += compress(rendering.text.split("\n"), is_changed)
     changed_terms = find_terms("\n".join(changed))
     renamed = [path for file in commit.files if file.old_path for path in (file.old_path, file.path)]
     blobs = [blob for file in commit.files for blob in (file.old_blob, file.new_blob)]
-    hashes = (commit.hash, commit.built_from.partition("@")[2], *blobs)
+    hashes = (commit.hash, commit.revision, *blobs)
     return {
         Field.CHANGED: changed_terms,
         Field.NOISE: find_terms("\n".join(noise)) - changed_terms if noise else set(),
@@ -72,11 +75,11 @@ def _terms(values: Iterable[str]) -> set[bytes]:
     return {value.encode() for value in values if value}
 
 
-def _lines_marked(file: FileChange, reading: Reading, marks: frozenset[str]) -> Iterator[str]:
-    wanted = [mark in marks for mark in reading.marks]
+def _lines_marked(file: FileChange, rendering: Rendering, marks: frozenset[str]) -> Iterator[str]:
+    wanted = [mark in marks for mark in rendering.marks]
     if any(wanted):
         yield from compress(file.hunks.split("\n"), wanted)
-        yield from compress(reading.text.split("\n"), wanted)
+        yield from compress(rendering.text.split("\n"), wanted)
 
 
 def pack_commit(commit: Commit) -> bytes:
@@ -85,9 +88,15 @@ def pack_commit(commit: Commit) -> bytes:
     for file in commit.files:
         texts.append(file.hunks)
         described = None
-        if reading := file.reading:
-            texts.append(reading.text)
-            described = (reading.generator, reading.role, len(reading.text), reading.marks, reading.declared)
+        if rendering := file.rendering:
+            texts.append(rendering.text)
+            described = (
+                rendering.generator,
+                rendering.role,
+                len(rendering.text),
+                rendering.marks,
+                rendering.declared,
+            )
         files.append((*file[:-2], len(file.hunks), described))
     return pack(f"{json.dumps((*commit[:-1], files), separators=(',', ':'))}\n{''.join(texts)}".encode())
 
@@ -99,10 +108,10 @@ def unpack_commit(packed: bytes) -> Commit:
     files = []
     for *fields, open_lines, length, described in described_files:
         hunks, at = text[at : at + length], at + length
-        reading = None
+        rendering = None
         if described:
             generator, role, length, marks, declared = described
             names = {int(number): name for number, name in declared.items()}
-            reading, at = Reading(generator, role, text[at : at + length], marks, names), at + length
-        files.append(FileChange._make((*fields, tuple(open_lines), hunks, reading)))
+            rendering, at = Rendering(generator, role, text[at : at + length], marks, names), at + length
+        files.append(FileChange._make((*fields, tuple(open_lines), hunks, rendering)))
     return Commit._make((repo, digits, date, position, tuple(lists), tuple(branches), *rest, tuple(files)))

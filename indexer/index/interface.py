@@ -50,6 +50,7 @@ class Holdings(NamedTuple):
     cut_commits: int = 0
     files_without_diff: int = 0
     announced_commits: int = 0
+    clipped_commits: int = 0
 
 
 class Index(Protocol):

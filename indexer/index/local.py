@@ -54,16 +54,16 @@ class LocalIndex:
         self, *selections: Selection, excluding: Sequence[Selection] = (), oldest_first: bool = False
     ) -> Iterator[Commit]:
         found = [
-            (piece.dates[number], at, number)
+            (piece.dates[number], piece.positions[number], at, number)
             for at, piece in enumerate(self.pieces)
             for number in _select_any(piece, selections) - _select_any(piece, excluding)
         ]
         found.sort(reverse=not oldest_first)
-        for _, tied in groupby(found, key=itemgetter(0)):
-            yield from self._in_order([(self.pieces[at], number) for _, at, number in tied], oldest_first)
+        for _, tied in groupby(found, key=itemgetter(0, 1)):
+            yield from self._in_order([(self.pieces[at], number) for *_, at, number in tied], oldest_first)
 
     def _in_order(self, tied: list[tuple[Piece, int]], oldest_first: bool) -> Iterator[Commit]:
-        """Loads each twice rather than holding a whole push in memory."""
+        """Loads each twice rather than holding all of one second in memory."""
         if len(tied) > 1:
             tied.sort(key=lambda place: load(*place).order, reverse=not oldest_first)
         return (load(piece, number) for piece, number in tied)
@@ -86,11 +86,13 @@ class LocalIndex:
     def holdings(self, selection: Selection) -> Holdings:
         dates: list[int] = []
         gaps: list[int] = []
+        clipped = 0
         for piece in self.pieces:
             numbers = _select(piece, selection)
             whole = len(numbers) == len(piece)
             dates += piece.dates if whole else map(piece.dates.__getitem__, numbers)
             gaps += piece.gaps if whole else map(piece.gaps.__getitem__, numbers)
+            clipped += sum(piece.clipped if whole else map(piece.clipped.__getitem__, numbers))
         whole_count, announced = gaps.count(WHOLE), gaps.count(ANNOUNCED)
         return Holdings(
             commits=len(dates),
@@ -99,6 +101,7 @@ class LocalIndex:
             cut_commits=len(gaps) - whole_count - announced,
             files_without_diff=sum(gaps) - whole_count * WHOLE - announced * ANNOUNCED,
             announced_commits=announced,
+            clipped_commits=clipped,
         )
 
 

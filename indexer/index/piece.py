@@ -132,7 +132,10 @@ class Piece:
             self._reader = FileStorage(os.fspath(folder), readonly=True).open_index().reader()
             opened.callback(self._reader.close)
             self.close = opened.pop_all().close
-        self.dates, self.gaps, self.arrivals = (facts[at::_FACTS] for at in range(_FACTS))
+        self._facts = facts
+        self.dates, self.positions, self.gaps, self.clipped, self.arrivals = (
+            facts[at::_FACTS] for at in range(_FACTS)
+        )
 
     def __len__(self) -> int:
         return len(self.dates)
@@ -163,7 +166,7 @@ class Piece:
             raise IndexUnusable("a list of terms in the index is damaged") from None
 
     def facts(self, number: int) -> Facts:
-        return Facts(self.dates[number], self.gaps[number], self.arrivals[number])
+        return Facts._make(self._facts[number * _FACTS : (number + 1) * _FACTS])
 
     def packed(self, number: int) -> bytes:
         return bytes(self._commits[number])

@@ -28,15 +28,10 @@ _TYPEDOC_MEMBER = re.compile(
 )
 
 Finder = Callable[[str, Sequence[str], int, str], str | None]
+"""Takes the file's path, its hunk lines, the number of one, and that line's readable text."""
 
 
-def find_declared(generator: str, path: str, lines: Sequence[str], number: int, text: str) -> str | None:
-    """`text` is the readable form of `lines[number]`."""
-    finder = _FINDERS.get(generator)
-    return finder(path, lines, number, text) if finder else None
-
-
-def _doxygen(path: str, lines: Sequence[str], number: int, text: str) -> str | None:
+def in_doxygen(path: str, lines: Sequence[str], number: int, text: str) -> str | None:
     line = lines[number]
     if 'class="title"' in line:
         title = _DOXYGEN_TITLE.match(text)
@@ -78,7 +73,7 @@ def _tidy_templates(name: str) -> str:
     return name.replace("< ", "<").replace(" >", ">")
 
 
-def _sphinx(path: str, lines: Sequence[str], number: int, text: str) -> str | None:
+def in_sphinx(path: str, lines: Sequence[str], number: int, text: str) -> str | None:
     line = lines[number]
     if anchored := _SPHINX_OBJECT.search(line) or _SPHINX_MODULE.search(line):
         return None if anchored[1].startswith(("term-", "index-", "_CPP")) else anchored[1]
@@ -93,7 +88,7 @@ def _sphinx(path: str, lines: Sequence[str], number: int, text: str) -> str | No
     return signature[1]
 
 
-def _javadoc(path: str, lines: Sequence[str], number: int, text: str) -> str | None:
+def in_javadoc(path: str, lines: Sequence[str], number: int, text: str) -> str | None:
     owner = PurePosixPath(re.sub(r"^.*?\b(?=(?:org|com|net|io|java|javax)/)", "", path))
     scope = ".".join((*owner.parent.parts, owner.stem)) if str(owner) != path else owner.stem
     if _JAVADOC_TYPE.search(lines[number]) or 'class="type-signature"' in lines[number]:
@@ -102,19 +97,10 @@ def _javadoc(path: str, lines: Sequence[str], number: int, text: str) -> str | N
     return f"{scope}.{member[member.lastindex or 0]}" if member else None
 
 
-def _typedoc(path: str, lines: Sequence[str], number: int, text: str) -> str | None:
+def in_typedoc(path: str, lines: Sequence[str], number: int, text: str) -> str | None:
     scope = PurePosixPath(path).stem.rpartition(".")[2]
     if _TYPEDOC_TITLE.search(lines[number]):
         return scope
     member = _TYPEDOC_MEMBER.search(lines[number][:2000])
     name = member[member.lastindex or 0].replace("<wbr/>", "") if member else None
     return name and (name if name == scope else f"{scope}.{name}")
-
-
-_FINDERS: dict[str, Finder] = {
-    "Doxygen": _doxygen,
-    "Sphinx": _sphinx,
-    "Sphinx-Gallery": _sphinx,
-    "Javadoc": _javadoc,
-    "TypeDoc": _typedoc,
-}

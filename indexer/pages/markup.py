@@ -23,7 +23,7 @@ _BLOCK_TAG = re.compile(
 )
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _COMMON_ENTITIES = (("&#160;", " "), ("&nbsp;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", '"'))
-_TARGET = re.compile(r"""href="((?:https?|mailto):[^"]*+)"|src="([^"?]*+)""")
+_TARGET = re.compile(r"""href="((?:https?|mailto):[^"]*+)"|(?:src="|; ?url=)([^"?]*+)""")
 _NAME_TITLE = re.compile(r' title="([^" ]++)"')
 
 

@@ -32,7 +32,7 @@ def find_origins(commit: Commit) -> dict[int, Origin]:
     )
     origins = {at: origin for at, file in possible.items() if (origin := _find_origin(file, sites))}
     if origins and commit.built_from:
-        stamp = "\n+" + commit.built_from.partition("@")[2]
+        stamp = "\n+" + commit.revision
         for at, file in enumerate(commit.files):
             if file.plus == 1 and file.minus <= 1 and stamp in file.hunks and "\n " not in file.hunks:
                 origins[at] = Origin(BUILD_STAMP, Role.BY_PRODUCT)

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from indexer.model import Role
+from indexer.pages import declared
 
 
 class Does(Enum):
@@ -16,10 +17,18 @@ class Does(Enum):
     """Change the markup before it becomes text."""
     MASK = auto()
     """Change the text for comparison only."""
+    MASK_OUTPUT = auto()
+    """The same, from a line with OUTPUT_START markup to one with OUTPUT_END."""
+    OUTPUT_START = auto()
+    OUTPUT_END = auto()
     IGNORE = auto()
     """A line whose text starts so is noise."""
     SORT = auto()
     """What follows a line's first word comes in any order."""
+    SIGNATURE = auto()
+    """A line with this markup declares something, or continues a declaration."""
+    TYPE_LINK = auto()
+    """In a signature, group 1 tells two types of the same name apart."""
     ECHO = auto()
     """A line with this markup repeats what another page says."""
 
@@ -41,13 +50,14 @@ class Generator(NamedTuple):
     roles: dict[str, Role] = {}  # noqa: RUF012
     """Paths with a special role, among pages that are known to be this generator's."""
     rules: tuple[Rule, ...] = ()
+    declares: declared.Finder | None = None
 
 
 def _rule(does: Does, pattern: str, replacement: str = "") -> Rule:
     return Rule(does, re.compile(pattern, re.MULTILINE), replacement)
 
 
-_DOXYGEN_GRAPH = r"(?:_graph(?:_\d+)?|_incl|_dep|_i?cgraph)(?:_org)?"
+_DOXYGEN_GRAPH = r"(?:__(?:coll|inherit)__graph|/inherit_graph_\d+|__incl|/dir_\w+_dep|_i?cgraph)(?:_org)?"
 
 DOXYGEN = Generator(
     "Doxygen",
@@ -82,9 +92,12 @@ DOXYGEN = Generator(
         _rule(Does.REWRITE, r'\n[:,] (?=<a class="el")', "\n"),
         # The footer has the time of the build, before or after Doxygen's logo.
         _rule(Does.REWRITE, r'<img class="footer".*'),
-        _rule(Does.IGNORE, r"Generated (?:on .{0,200} )?by\b"),
+        _rule(Does.IGNORE, r"Generated (?:on .{0,30}\d{4}.{0,200} )?by(?: [Dd]oxygen)?[ \d.]*$"),
+        _rule(Does.SIGNATURE, r'class="(?:mem(?:item:\w++"|name")|param(?:type|name)"|fieldname"|title")'),
+        _rule(Does.TYPE_LINK, r'href="(?:[^"#]*/)?((?:class|struct|union)[^"#/]*+)"'),
         _rule(Does.ECHO, r'class="(?:ttc"|inherit_|reference"|mem\w+:\w+ inherit )|id="projectnumber"'),
     ),
+    declares=declared.in_doxygen,
 )
 
 DOXYGEN_TABLES = Generator(
@@ -123,6 +136,7 @@ _SPHINX_ROLES = {r"/(?:genindex(?:-\w+)?|py-modindex)\.html$": Role.INDEX, r"/_m
 _SPHINX_RULES = (
     # An object's qualified name stands only in its anchor.
     _rule(Does.REWRITE, r'<dt (?:class="sig[^"\n]*+" )?id="([^"\n]++)">', r"<dt>\1 "),
+    _rule(Does.REWRITE, r'<(?:section|span|div)[^<>\n]{0,40}? id="module-([\w.]++)">', r"\1 "),
     _rule(Does.REWRITE, r'<a class="(?:headerlink|viewcode-back)".{0,600}?</a>'),
     _rule(Does.REWRITE, r'<span class="linenos">[ \d]*+</span>'),
     # A link to the source can hold the revision that was built and line numbers.
@@ -131,9 +145,11 @@ _SPHINX_RULES = (
     ),
     # Intersphinx picks these links, and the other project's version is in them.
     _rule(Does.REWRITE, r'href="[^"\n]*+" title="\(in [^"\n]*+"'),
-    _rule(Does.MASK, r" at 0x[0-9a-f]{6,16}\b"),
+    _rule(Does.MASK, r" at 0x[0-9a-f]{6,16}(?=>)"),
     _rule(Does.MASK, r"\.dev\d++\+g[0-9a-f]{7,40}\b"),
     _rule(Does.MASK, r"Last updated on [^.\n]{0,60}"),
+    _rule(Does.SIGNATURE, r'descname"|<dt (?:class="sig|id=)| id="module-'),
+    _rule(Does.TYPE_LINK, r' title="([\w.]++)"'),
     _rule(Does.ECHO, r'class="(?:toctree-l|toc-h)\d|<title>|rel="(?:next|prev)"|[cC]opyright|_static/'),
 )
 
@@ -154,7 +170,10 @@ SPHINX = Generator(
     site=r"(.*/)(?:searchindex\.js$|_sources/)",
     roles=_SPHINX_ROLES,
     rules=_SPHINX_RULES,
+    declares=declared.in_sphinx,
 )
+
+_UNIT = r"(?= ?(?:secs?|seconds|[mun]?s|GFLOPS)\b)"
 
 GALLERY = Generator(
     "Sphinx-Gallery",
@@ -168,9 +187,12 @@ GALLERY = Generator(
         _rule(Does.MASK, r"\d\d:\d\d\.\d{3}\b"),
         _rule(
             Does.MASK,
-            r"(?<![\d.])\d++(?:\.\d{2,}+|(?:\.\d++)?e-\d\d)(?= ?(?:secs?|seconds|[mun]?s|GFLOPS)\b)",
+            r"(?<![\d.])\d++(?:\.\d{3,}+|(?:\.\d++)?e-\d\d)" + _UNIT,
         ),
-        _rule(Does.MASK, r"/tmp[a-z0-9_]{8}\b|\b0x[0-9a-f]{7,16}\b(?=\))"),
+        _rule(Does.OUTPUT_START, r"sphx-glr-script-out|code-block:: none"),
+        _rule(Does.OUTPUT_END, r"</pre>|GENERATED FROM|code-block:: (?!none)"),
+        _rule(Does.MASK_OUTPUT, r"(?<![\d.])\d++\.\d++" + _UNIT),
+        _rule(Does.MASK, r"/tmp[a-z0-9_]{8}\b"),
         _rule(Does.MASK, r"((?:[Tt]ime|Elapsed)[\w ()]{0,30}: )\d++\.\d{4,}+", r"\1"),
         _rule(Does.MASK, r"\.py:\d++(?=: \w*Warning:)"),
         _rule(Does.IGNORE, r"\**(?:Total running time of the script|Estimated memory usage):"),
@@ -179,6 +201,7 @@ GALLERY = Generator(
         _rule(Does.IGNORE, r"(?=.*?(?:\d\.\d{4}|\d\d\.\d{3}|\d{3}\.\d\d|\d{4}\.\d))[-+e\d.\[\] ]++$"),
         _rule(Does.IGNORE, r"(?:- )?(?:Time|Mem \(MB\)|\d++\.\d|\d\d:\d\d\.\d{3})$"),
     ),
+    declares=declared.in_sphinx,
 )
 
 TYPEDOC = Generator(
@@ -190,7 +213,10 @@ TYPEDOC = Generator(
         # The link holds the revision that was built and the line number.
         _rule(Does.REWRITE, r'Defined in <a href="[^"\n]*+"', "Defined in <a"),
         _rule(Does.MASK, r"(Defined in \S{1,300}?):\d++", r"\1"),
+        _rule(Does.SIGNATURE, r'<h1>|class="tsd-(?:anchor-link|signature[ "])'),
+        _rule(Does.TYPE_LINK, r'href="(?:[^"#]*/)?([^"#/]++)" class="tsd-signature-type'),
     ),
+    declares=declared.in_typedoc,
 )
 
 JAVADOC = Generator(
@@ -217,8 +243,14 @@ JAVADOC = Generator(
         _rule(Does.REWRITE, r'href="[^"\n]*+" (?=title="class or interface in)'),
         # Rows are numbered for the tabs above a summary table.
         _rule(Does.IGNORE, r'var (?:methods|data) = \{"i\d'),
+        _rule(
+            Does.SIGNATURE,
+            r'-signature"|<section class="detail"|<h[12] title=|<pre[^>]*+>(?:public|protected)',
+        ),
+        _rule(Does.TYPE_LINK, r' title="[a-z ]+? in ([\w.]++)"'),
         _rule(Does.ECHO, r"<title>|parent\.document\.title|[cC]opyright"),
     ),
+    declares=declared.in_javadoc,
 )
 
 BUILD_STAMP = Generator("Deploy", files={})

@@ -66,6 +66,14 @@ class _Commands(click.Group):
             _fail(str(error))
         except sqlite3.Error as error:
             _fail(f"cannot use the store: {error}; {_advice(error)}")
+        except MemoryError:
+            _fail("out of memory")
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            # Python's own exit code, 1, would say that nothing was found.
+            sys.excepthook(type(error), error, error.__traceback__)
+            _fail("this is a fault in dsearch; please report the lines above")
 
 
 def _advice(error: sqlite3.Error) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from indexer.model import Extent, Status
+from indexer.model import Commit, Extent, Status
 from search.cli.style import name_commit, paint, say
 from search.coverage import counted
 from search.lines import shorten
@@ -15,7 +15,7 @@ _HEADLINE_WIDTH = 42
 def print_events(events: Iterable[Event], asked: str, *, diff: bool) -> None:
     folded = []
     for event in events:
-        if not diff and all(_is_past_clip(finding) for finding in event.findings):
+        if not diff and event.is_past_clips:
             folded.append(event.commit._replace(files=()))
         else:
             print_event(event, asked, diff=diff)
@@ -26,11 +26,6 @@ def print_events(events: Iterable[Event], asked: str, *, diff: bool) -> None:
         where = name_commit(folded[0]) if len(folded) == 1 else counted(len(folded), "commit")
         reason = "any change lies past the end of clipped lines (--diff shows them)"
         say(f"{days}  ", paint("unknown", Verdict.UNKNOWN, bold=True), paint(f"  {where}: {reason}"), "\n")
-
-
-def _is_past_clip(finding: Finding) -> bool:
-    file = finding.file
-    return finding.verdict == Verdict.UNKNOWN and file.complete and not file.open_lines
 
 
 def print_event(event: Event, asked: str, *, diff: bool) -> None:
@@ -59,9 +54,22 @@ def print_event(event: Event, asked: str, *, diff: bool) -> None:
         say("  ", paint(describe_file(first) + (f" and {counted(more, 'more file')}" if more else "")))
         if gap := explain_gap(event, first):
             say("  ", paint(gap, Verdict.UNKNOWN))
+        elif event.verdict == Verdict.REMOVED and first.of_symbol and not commit.built_from:
+            _warn_of_cut(commit)
     if commit.url:
         say("  ", paint(commit.url, dim=True))
     say()
+
+
+def _warn_of_cut(commit: Commit) -> None:
+    if missing := sum(not file.complete for file in commit.own_files):
+        say(
+            "  ",
+            paint(
+                f"the mail was cut short, so it may have moved to one of {counted(missing, 'unseen file')}",
+                Verdict.UNKNOWN,
+            ),
+        )
 
 
 def _headline(event: Event, asked: str) -> tuple[str, str]:
@@ -73,6 +81,8 @@ def _headline(event: Event, asked: str) -> tuple[str, str]:
             len(event.findings), "file"
         )
     asked = shorten(asked, width=80)
+    if first.is_left_out:
+        return "left out of a copy", asked
     if first.declared or verdict in (Verdict.UNKNOWN, Verdict.NOISE):
         return verdict, asked
     # Deleting one call must not read as the end of the symbol.
@@ -111,6 +121,7 @@ def describe_file(finding: Finding) -> str:
     notes = [
         "path shortened in the mail" if file.is_shortened else "",
         f"was {file.old_path}" if file.old_path not in ("", file.path) else "",
+        f"copied from {file.copied_from}" if file.copied_from else "",
         "binary" if file.binary else "",
         "diff missing" if file.status == Status.LISTED else "" if file.complete else "diff cut short",
     ]
@@ -125,7 +136,7 @@ def explain_gap(event: Event, finding: Finding) -> str:
     if file.status == Status.LISTED:
         return f"{amount}the mail holds no diff of this file"
     if finding.verdict != Verdict.UNKNOWN:
-        return ""
+        return "its declaration may have changed too (--diff shows it)" if finding.unsure_declaration else ""
     if not file.complete:
         return "the mail ends inside this file, and the rest could reverse the verdict"
     if file.open_lines:

@@ -44,7 +44,7 @@ def command(output: str | None, form: str, **fields: Any) -> None:
             print_rows(form, Record._fields, answer.records())
         else:
             write_file(answer, Path(output), form)
-        finish(answer.coverage, form)
+        finish(answer.coverage, form, remarks=answer.filters.remarks)
 
 
 def write_file(answer: Answer, path: Path, form: str = "csv") -> None:

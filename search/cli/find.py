@@ -12,6 +12,7 @@ from search.query import Query
 from search.records import Record
 
 TEXT_LIMIT = 20
+_MOST_FOLDED = 100  # they take one line together, and must not crowd out the real changes
 
 
 @click.command("search", short_help="History of a symbol, page or commit.")
@@ -41,7 +42,17 @@ def command(diff: bool, form: str, **fields: Any) -> None:
     with open_history() as history:
         answer = history.search(query)
         if form == "text":
+            answer.uncounted_past_clips = 0 if diff else _MOST_FOLDED
             print_events(answer, query.text or "", diff=diff)
         else:
             print_rows(form, Record._fields, answer.records())
-        finish(answer.coverage, form, answer.suggestions())
+        mistyped = [] if answer.coverage.changes else _commands_like(query.text or "")
+        finish(answer.coverage, form, [*mistyped, *answer.suggestions()], answer.filters.remarks)
+
+
+def _commands_like(text: str) -> list[str]:
+    from difflib import get_close_matches
+
+    ctx = click.get_current_context().find_root()
+    names = ctx.command.list_commands(ctx) if isinstance(ctx.command, click.Group) else []
+    return get_close_matches(text, [name for name in names if name != text], 1, 0.8)

@@ -21,9 +21,11 @@ def print_rows(form: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
     WRITERS[form](columns, rows, sys.stdout)
 
 
-def finish(coverage: Coverage, form: str, suggestions: Sequence[str] = ()) -> NoReturn:
+def finish(
+    coverage: Coverage, form: str, suggestions: Sequence[str] = (), remarks: Sequence[str] = ()
+) -> NoReturn:
     """Print the coverage line, on stderr unless the answer is text, and exit with the outcome."""
-    lines = [str(coverage)]
+    lines = [*remarks, str(coverage)]
     if suggestions:
         commands = ", ".join(f"dsearch {shlex.quote(text)}" for text in suggestions)
         lines.insert(0, f"{'Also try' if coverage.changes else 'Try'}: {commands}")

@@ -1,5 +1,6 @@
 """`dsearch show`"""
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ from search.cli.event_text import describe_file, explain_gap
 from search.cli.opening import open_history
 from search.cli.output import finish, print_rows
 from search.cli.style import name_commit, paint, say
+from search.cli.terminal import EXIT_NOTHING_FOUND
 from search.coverage import counted
 from search.period import iso_time
 from search.query import Query
@@ -45,6 +47,13 @@ def command(diff: bool, form: str, **fields: Any) -> None:
             finish(answer.coverage, form)
         for event in answer:
             _print_commit(event, whole=diff, with_noise=answer.filters.shows_noise)
+        if not answer.coverage.changes:
+            held = history.search(Query(fields["text"], "commit", limit=1))
+            remark = (
+                "The filters leave nothing of it." if list(held) else f"No commit {fields['text']} is held."
+            )
+            say(paint(" ".join([remark, f"Searched {answer.coverage.span()}.", *answer.coverage.gaps()])))
+            sys.exit(EXIT_NOTHING_FOUND)
         finish(answer.coverage._replace(noise_files=0), form)
 
 

@@ -19,6 +19,7 @@ _COLOURS: dict[str, str] = {
     "-": "red",
 }
 _SHORT_HASH = 10
+_USUAL_BRANCHES = {"main", "master", "trunk", "asf-site", "gh-pages"}
 
 
 def has_colour() -> bool:
@@ -39,4 +40,9 @@ def say(*parts: str) -> None:
 def name_commit(commit: Commit) -> str:
     source, _, revision = commit.built_from.partition("@")
     short = commit.hash if commit.hash.startswith("r") else commit.hash[:_SHORT_HASH]
-    return f"{commit.repo} {short}" + (f", built from {source}@{revision[:_SHORT_HASH]}" if source else "")
+    aside = commit.branches and not _USUAL_BRANCHES.intersection(commit.branches)
+    return (
+        f"{commit.repo} {short}"
+        + (f" on {commit.branches[0]}" if aside else "")
+        + (f", built from {source}@{revision[:_SHORT_HASH]}" if source else "")
+    )

@@ -1,0 +1,109 @@
+"""One generated file's lines: as written, as read, and what each is compared by."""
+
+import re
+from collections.abc import Iterator
+
+from indexer.model import CLIP, FileChange, Role
+from indexer.pages.markup import link_targets, readable
+from indexer.pages.recognise import MARKUP, Origin
+from indexer.pages.rules import Does
+
+_HASH = re.compile(r"\b(?=\d*+[a-f])[0-9a-f]{7,40}\b")
+
+
+class Page:
+    def __init__(self, file: FileChange, origin: Origin, revision: str) -> None:
+        self.file, self.role, self.generator = file, origin.role, origin.generator
+        self.lines = file.hunks.split("\n")
+        self.changed = [at for at, line in enumerate(self.lines) if line.startswith(("+", "-"))]
+        markup = self._apply(Does.REWRITE, without_markers(self.lines))
+        self.spaced = (readable(markup) if file.path.endswith((*MARKUP, ".js")) else markup).split("\n")[1:]
+        self.texts = [" ".join(line.split()) for line in self.spaced]
+        self.signatures = self._lines_with(Does.SIGNATURE) if self.role == Role.PAGE else []
+        self.keys = self._find_keys(markup.split("\n")[1:], revision)
+        """Lines with nothing to read have none, unless their text may lie past a clip."""
+
+    def declares(self, number: int) -> str | None:
+        finder = self.generator.declares if self.role == Role.PAGE else None
+        return finder(self.file.path, self.lines, number, self.texts[number]) if finder else None
+
+    def is_echo(self, number: int) -> bool:
+        return any(echo.search(self.lines[number]) for echo in self._patterns(Does.ECHO))
+
+    def _find_keys(self, markup: list[str], revision: str) -> dict[int, str]:
+        keys = self._apply(Does.MASK, "\n".join(self.texts)).split("\n")
+        for at in self._output_lines() if self._patterns(Does.MASK_OUTPUT) else ():
+            keys[at] = self._apply(Does.MASK_OUTPUT, keys[at])
+        for at in [at for at, line in enumerate(markup) if "://" in line or "src=" in line or "url=" in line]:
+            if self.lines[at][-1] != CLIP:
+                keys[at] = f"{keys[at]} {link_targets(markup[at])}".strip()
+        if revision and revision[:7] in self.file.hunks:
+            keys = _without_build_hashes(keys, revision[:7])
+        if self._patterns(Does.SORT):
+            keys = _sorted_entries(keys, self.lines)
+        self._pin_signatures(keys)
+        wanted = {at: key for at, key in enumerate(keys) if key or self.lines[at].endswith(CLIP)}
+        for pattern in self._patterns(Does.IGNORE):
+            wanted = {at: key for at, key in wanted.items() if not pattern.match(self.texts[at])}
+        return wanted
+
+    def _pin_signatures(self, keys: list[str]) -> None:
+        """A parameter cancels only within its own member, and a type is the one that it links to."""
+        owners: dict[str, str] = {}
+        previous = 0
+        for at in self.signatures:
+            line = self.lines[at]
+            if any(between.startswith("@") for between in self.lines[previous:at]):
+                owners = dict.fromkeys("+-", str(at))  # the member's name lies before this hunk
+            previous = at
+            if name := self.declares(at):
+                owners.update(dict.fromkeys("+-" if line[0] == " " else line[0], name))
+            if keys[at] and line[0] != " ":
+                links = (
+                    []
+                    if line[-1] == CLIP
+                    else [t for p in self._patterns(Does.TYPE_LINK) for t in p.findall(line)]
+                )
+                keys[at] = " ".join([owners.get(line[0], ""), keys[at], *links])
+
+    def _output_lines(self) -> Iterator[int]:
+        starts, ends = set(self._lines_with(Does.OUTPUT_START)), set(self._lines_with(Does.OUTPUT_END))
+        inside = False
+        for at, line in enumerate(self.lines):
+            inside = at in starts or (inside and not line.startswith("@"))
+            if inside:
+                yield at
+            inside = inside and at not in ends
+
+    def _lines_with(self, does: Does) -> list[int]:
+        patterns = [pattern for pattern in self._patterns(does) if pattern.search(self.file.hunks)]
+        return [at for pattern in patterns for at, line in enumerate(self.lines) if pattern.search(line)]
+
+    def _patterns(self, does: Does) -> list[re.Pattern[str]]:
+        return [rule.pattern for rule in self.generator.rules if rule.does is does]
+
+    def _apply(self, does: Does, text: str) -> str:
+        for rule in self.generator.rules:
+            if rule.does is does:
+                text = rule.pattern.sub(rule.replacement, text)
+        return text
+
+
+def without_markers(lines: list[str]) -> str:
+    """Starts with a line break, so that rules can find the start of every line by one."""
+    bare = ["" if line.startswith(("@", "\\")) else line[1:] for line in lines]
+    return "\n" + "\n".join(bare).replace(CLIP, "")
+
+
+def _without_build_hashes(keys: list[str], revision: str) -> list[str]:
+    """Only on the lines that name this build, and on those that named the last one in the same words."""
+    stamps = {_HASH.sub("", key) for key in keys if revision in key}
+    bare = _HASH.sub("", "\n".join(keys)).split("\n")
+    return [stamp if stamp in stamps else key for key, stamp in zip(keys, bare, strict=True)]
+
+
+def _sorted_entries(keys: list[str], lines: list[str]) -> list[str]:
+    """Of a long entry another part is visible in each build, so only its name can be compared."""
+    entries = [key.split(" ") for key in keys]
+    long = {entry[0] for entry, line in zip(entries, lines, strict=True) if line.endswith(CLIP)}
+    return [name if name in long else " ".join((name, *sorted(scopes))) for name, *scopes in entries]

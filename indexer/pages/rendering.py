@@ -1,0 +1,77 @@
+"""Reads each page of a commit once, at indexing, so that a search need not strip markup."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from indexer.cancel import cancel
+from indexer.model import Commit, FileChange, Mark, Rendering, Role
+from indexer.pages.layout import find_rearranged
+from indexer.pages.markup import readable
+from indexer.pages.page import Page, without_markers
+from indexer.pages.recognise import MARKUP, Origin, find_origins
+
+
+def render_pages(commit: Commit) -> Commit:
+    """Attach a Rendering to every generated file and every other file of markup."""
+    origins = find_origins(commit)
+    renderings: dict[int, Rendering] = {}
+    groups: dict[object, dict[int, Origin]] = defaultdict(dict)
+    for at, file in enumerate(commit.files):
+        origin = origins.get(at)
+        if origin and (origin.role == Role.BY_PRODUCT or not file.hunks):
+            renderings[at] = _render_by_product(file, origin)
+        elif origin:
+            # A new initial letter shifts entries from each search table to the next.
+            groups[file.path.rpartition("_")[0] if origin.role == Role.SEARCH_TABLE else at][at] = origin
+        elif file.hunks and file.path.endswith(MARKUP):
+            renderings[at] = _render_written(file)
+    for group in groups.values():
+        pages = [Page(commit.files[at], origin, commit.revision) for at, origin in group.items()]
+        renderings.update(zip(group, _compare(pages), strict=True))
+    if not renderings:
+        return commit
+    return commit._replace(
+        files=tuple(f._replace(rendering=renderings.get(at)) for at, f in enumerate(commit.files))
+    )
+
+
+def _compare(pages: Sequence[Page]) -> list[Rendering]:
+    places = [(page, at) for page in pages for at in page.changed if at in page.keys]
+    lines = [page.lines[at] for page, at in places]
+    keys = dict(enumerate([page.keys[at] for page, at in places]))
+    # Doxygen derives a member's anchor from its signature, so there even a new anchor explains nothing.
+    marks = cancel(lines, keys, lambda number: not places[number][0].declares(places[number][1]))
+    left: dict[Page, dict[int, str]] = defaultdict(dict)
+    for number in [number for number, mark in marks.items() if mark is not Mark.CANCELLED]:
+        page, at = places[number]
+        left[page][at] = marks[number]
+    return [_finish(page, left[page]) for page in pages]
+
+
+def _finish(page: Page, left: dict[int, str]) -> Rendering:
+    marks = list(_all_cancelled(page.lines))
+    declared = {}
+    signatures, open_lines = set(page.signatures), set(page.file.open_lines)
+    for at, mark in left.items():
+        marks[at] = Mark.OPEN if at in open_lines else mark
+        if at in signatures and (name := page.declares(at)):
+            declared[at] = name
+        elif marks[at] is Mark.REAL and page.is_echo(at):
+            marks[at] = Mark.ECHO
+    for at in find_rearranged(page, marks):
+        marks[at] = Mark.REARRANGED
+    return Rendering(page.generator.name, page.role, "\n".join(page.texts), "".join(marks), declared)
+
+
+def _all_cancelled(lines: list[str]) -> str:
+    cancelled, context = Mark.CANCELLED.value, Mark.CONTEXT.value
+    return "".join([cancelled if line.startswith(("+", "-")) else context for line in lines])
+
+
+def _render_by_product(file: FileChange, origin: Origin) -> Rendering:
+    return Rendering(origin.generator.name, origin.role, "", _all_cancelled(file.hunks.split("\n")), {})
+
+
+def _render_written(file: FileChange) -> Rendering:
+    spaced = readable(without_markers(file.hunks.split("\n"))).split("\n")[1:]
+    return Rendering("", Role.PAGE, "\n".join([" ".join(line.split()) for line in spaced]), "", {})

@@ -1,0 +1,83 @@
+"""What became of each name over a whole period."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from indexer.model import Status
+from search.changes import Change, documents
+from search.records import Verdict
+
+RENAMED, PASSING = "renamed", "added and removed again"
+
+
+class Outcome(NamedTuple):
+    """Holds no diff, since a year of them is kept in memory."""
+
+    order: tuple[int, int]
+    kind: str
+    repo: str
+    name: str
+    where: str
+    """The file, for a definition in source."""
+    verdict: str
+    """A Verdict, RENAMED or PASSING."""
+    new_name: str | None
+    before: str | None
+    after: str | None
+    is_minor: bool
+    has_diff: bool
+
+
+def find_outcomes(changes: Iterable[Change]) -> list[Outcome]:
+    histories: dict[tuple[str, ...], list[Outcome]] = defaultdict(list)
+    for step in map(_as_outcome, changes):
+        histories[step.kind, step.repo, step.where, step.name].append(step)
+    outcomes = [_net(life) for _, history in sorted(histories.items()) for life in _lives(history)]
+    new_names = {(outcome.repo, outcome.where, outcome.new_name) for outcome in outcomes}
+    return [o for o in outcomes if o.verdict != Verdict.ADDED or (o.repo, o.where, o.name) not in new_names]
+
+
+def _as_outcome(change: Change) -> Outcome:
+    finding, file = change.finding, change.finding.file
+    renamed_page = change.kind == "page" and file.old_path
+    name, new_name = (file.old_path, file.path) if renamed_page else (change.name, finding.replaced_by)
+    return Outcome(
+        (change.commit.date, change.commit.position),
+        change.kind,
+        change.commit.repo,
+        name,
+        file.path if change.kind == "symbol" and not documents(file) else "",
+        RENAMED if new_name else finding.verdict,
+        new_name,
+        finding.before,
+        finding.after,
+        finding.is_minor,
+        file.status != Status.LISTED,
+    )
+
+
+def _lives(history: list[Outcome]) -> Iterator[list[Outcome]]:
+    """After a rename, whatever takes the old name is another thing."""
+    life: list[Outcome] = []
+    for step in sorted(history, key=lambda step: (step.order, step.verdict != RENAMED)):
+        life.append(step)
+        if step.verdict == RENAMED:
+            yield life
+            life = []
+    if life:
+        yield life
+
+
+def _net(life: Sequence[Outcome]) -> Outcome:
+    known = [step for step in life if step.verdict not in (Verdict.UNKNOWN, Verdict.NOISE)] or life[-1:]
+    first, last = known[0], known[-1]
+    was_there, is_there = first.verdict != Verdict.ADDED, last.verdict != Verdict.REMOVED
+    if len(known) == 1 or last.verdict == RENAMED or (was_there and not is_there):
+        return last
+    return last._replace(
+        verdict=Verdict.CHANGED if was_there else Verdict.ADDED if is_there else PASSING,
+        before=first.before,
+        is_minor=all(step.is_minor for step in known),
+        has_diff=any(step.has_diff for step in known),
+    )
