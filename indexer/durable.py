@@ -2,18 +2,23 @@
 
 import glob
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+_ABANDONED_AFTER_SECONDS = 600
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """The file takes the place of `path`, and its permissions, only when the block succeeds."""
-    for killed in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
-        killed.unlink(missing_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    for other in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
+        with suppress(FileNotFoundError):
+            if other.stat().st_mtime < time.time() - _ABANDONED_AFTER_SECONDS:
+                other.unlink()
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
     try:
         with draft.open("xb") as file:
             if path.exists():

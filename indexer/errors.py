@@ -21,6 +21,10 @@ class NotMail(DsearchError):
     """A file holds no mail in any form that dsearch reads."""
 
 
+class DamagedFile(DsearchError):
+    """A compressed file breaks off."""
+
+
 class UnreadMail(DsearchError):
     """A mail may describe a commit, but could not be read. It is kept and counted."""
 

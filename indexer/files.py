@@ -14,28 +14,33 @@ from typing import BinaryIO, cast
 from w3lib.encoding import html_to_unicode, read_bom
 
 from indexer import limits, mbox, plain_view
-from indexer.errors import LimitExceeded, NotMail
+from indexer.errors import DamagedFile, LimitExceeded, NotMail
 from indexer.packing import zstd
 
 _CHUNK_BYTES = limits.MIB
+_PAGE_HEAD_BYTES = 20_000
+_MAILDIR_BOOKKEEPING = re.compile(r"tmp$|dovecot|courier|maildir|subscriptions$")
 _HEADER_BLOCK = re.compile(rb"(?:[!-9;-~]{1,80}+:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++")
 _MAIL_HEADER = re.compile(rb"^(?:from|subject|message-id|received):", re.IGNORECASE | re.MULTILINE)
 
 
-def find_files(path: Path) -> Iterator[Path]:
+def find_files(path: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     """The files below a folder, in a fixed order. Anything else is yielded for `open` to judge."""
     if not path.is_dir() or not os.access(path, os.R_OK | os.X_OK):
         yield path
         return
+    if path.resolve() in above:
+        return  # a link back up
     is_maildir = (path / "cur").is_dir() and (path / "new").is_dir()
     for entry in sorted(path.iterdir()):
-        if entry.is_dir():
-            # Maildir++ keeps its subfolders under dotted names, and unfinished mail under tmp.
-            wanted = entry.name != "tmp" if is_maildir else not entry.name.startswith(".")
-            if wanted and not entry.is_symlink():
-                yield from find_files(entry)
-        elif entry.is_file() and not is_maildir and not entry.name.startswith("."):
-            yield entry
+        # Maildir++ keeps its subfolders under dotted names, and unfinished mail under tmp.
+        hidden = entry.name.startswith(".") and not (is_maildir and entry.is_dir())
+        if (
+            not hidden
+            and not (is_maildir and _MAILDIR_BOOKKEEPING.match(entry.name))
+            and (entry.is_dir() or entry.is_file())
+        ):
+            yield from find_files(entry, above | {path.resolve()}) if entry.is_dir() else [entry]
 
 
 def read_mails(stream: BufferedReader) -> Iterator[bytes | LimitExceeded]:
@@ -49,11 +54,15 @@ def read_mails(stream: BufferedReader) -> Iterator[bytes | LimitExceeded]:
         head, chunks = head.replace(b"\r", b"\n"), (chunk.replace(b"\r", b"\n") for chunk in chunks)
     if mbox.FROM_LINE.match(head):
         yield from mbox.split_mbox(chain([head], chunks))
-    elif plain_view.is_plain_view(head) or _has_headers(head):
+    elif head.startswith(b"<") and plain_view.is_html_view(head[:_PAGE_HEAD_BYTES].decode(errors="replace")):
+        yield from plain_view.split_html(_whole(chain([head], chunks)).decode(errors="replace"))
+    elif plain_view.is_plain_view(head):
+        yield from plain_view.split_text(_whole(chain([head], chunks)))
+    elif _has_headers(head):
         yield _whole(chain([head], chunks))
     elif head.startswith(b"From ") and _has_headers(head.partition(b"\n")[2]):
         yield _whole(chain([head.partition(b"\n")[2]], chunks))  # a patch, or an envelope with no time
-    elif head:
+    elif head or next(chunks, b"").strip():
         raise NotMail('it starts with neither mail headers, an mbox "From " line nor a "Posted to" line')
 
 
@@ -89,17 +98,24 @@ def _unpacked_chunks(stream: BufferedReader) -> Iterator[bytes]:
     packed = _Counting(stream)
     read: Callable[[int], bytes]
     if magic.startswith(b"\x1f\x8b"):
-        read = gzip.GzipFile(fileobj=cast(BinaryIO, packed)).read
+        read = gzip.GzipFile(fileobj=cast(BinaryIO, packed)).read1
     elif magic == b"\x28\xb5\x2f\xfd":
-        read = zstd.ZstdFile(cast(BinaryIO, packed)).read
+        read = zstd.ZstdFile(cast(BinaryIO, packed)).read1
     else:
-        read = packed.read
-    unpacked = 0
+        yield from iter(partial(stream.read, _CHUNK_BYTES), b"")
+        return
+    chunk, unpacked = bytearray(), 0
     try:
-        for chunk in iter(partial(read, _CHUNK_BYTES), b""):
-            unpacked += len(chunk)
+        while piece := read(_CHUNK_BYTES):
+            chunk += piece
+            unpacked += len(piece)
             if unpacked > max(limits.UNPACK_FREE_BYTES, packed.count * limits.UNPACK_RATIO):
                 raise LimitExceeded(f"it unpacks past the limit of {limits.UNPACK_RATIO} times its size")
-            yield chunk
+            if len(chunk) >= _CHUNK_BYTES:
+                yield bytes(chunk)
+                chunk.clear()
     except (EOFError, zlib.error, gzip.BadGzipFile, zstd.ZstdError) as error:
-        raise NotMail(f"its compressed data is cut or damaged ({error})") from None
+        if chunk:
+            yield bytes(chunk)  # the whole mails before the damage still count
+        raise DamagedFile(f"its compressed data is cut or damaged ({error})") from None
+    yield bytes(chunk)

@@ -80,7 +80,10 @@ def mark_clipped(hunks: str, shortest: int) -> str:
     lines = hunks.split("\n")
     for number, line in enumerate(lines):
         if line.endswith(CLIP_MARK) and line[0] != "@" and len(line.encode()) >= shortest:
-            visible = line.removesuffix(CLIP_MARK)
-            stump = _WORD_AT_START.match(visible[::-1])
-            lines[number] = visible[: len(visible) - (stump.end() if stump else 0)] + CLIP
+            lines[number] = clipped(line.removesuffix(CLIP_MARK))
     return "\n".join(lines)
+
+
+def clipped(visible: str) -> str:
+    stump = _WORD_AT_START.match(visible[::-1])
+    return visible[: len(visible) - (stump.end() if stump else 0)] + CLIP

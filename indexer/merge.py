@@ -41,12 +41,12 @@ def merge_all(commits: Sequence[Commit]) -> list[Commit]:
 
 def merge_copies(copies: Sequence[Commit]) -> Commit:
     if len(copies) == 1:
-        return copies[0]
+        return _with_moves(copies[0])
     date, position = min((copy.date, copy.position) for copy in copies)
     extent = max(copy.extent for copy in copies)
     # A summary may shorten a title, and its link leads to no diff.
     described = [copy for copy in copies if min(copy.extent, Extent.PARTIAL) == min(extent, Extent.PARTIAL)]
-    return Commit(
+    merged = Commit(
         repo=copies[0].repo,
         hash=_fullest(copy.hash for copy in copies),
         date=date,
@@ -62,10 +62,30 @@ def merge_copies(copies: Sequence[Commit]) -> Commit:
         arrival=max(copy.arrival for copy in copies),
         files=_merge_files([copy.files for copy in described]),
     )
+    return _with_moves(merged)
+
+
+def _with_moves(commit: Commit) -> Commit:
+    """Subversion moves a file by copying it and deleting the source, perhaps in different mails."""
+    if not commit.hash.startswith("r"):
+        return commit
+    removed = {file.path.rstrip("/") for file in commit.files if file.status == Status.REMOVED}
+
+    def is_move(file: FileChange) -> bool:
+        parts = file.copied_from.rstrip("/").split("/")
+        return any("/".join(parts[: depth + 1]) in removed for depth in range(len(parts)))
+
+    files = (
+        file._replace(status=Status.RENAMED, old_path=file.copied_from, copied_from="")
+        if is_move(file)
+        else file
+        for file in commit.files
+    )
+    return commit._replace(files=tuple(files))
 
 
 def _fullest(texts: Iterable[str]) -> str:
-    return max(texts, key=lambda text: ("\ufffd" not in text, len(text), text))
+    return max(texts, key=lambda text: ("\ufffd" not in text, "@" in text, len(text), text))
 
 
 def _merge_files(listings: Sequence[Sequence[FileChange]]) -> tuple[FileChange, ...]:
@@ -103,11 +123,14 @@ def _completeness(file: FileChange) -> tuple[object, ...]:
     """The last three only break ties, so that the order of arrival never decides."""
     return (
         file.complete,
+        bool(file.hunks),
         file.status != Status.LISTED,
         file.plus + file.minus if not file.complete else 0,
         not file.stripped,
+        not file.rewritten,
         -file.hunks.count(CLIP),
         -file.hunks.count("\ufffd"),
+        file.binary,
         len(file.hunks) + len(file.old_blob) + len(file.new_blob),
         file.hunks,
         repr(file._replace(hunks="")),

@@ -19,7 +19,9 @@ logging.getLogger("mailparser").setLevel(logging.CRITICAL)
 _NEEDS_DECODING = re.compile(rb"(?im)^content-(?:type:\s*+(?!text/plain)|transfer-encoding:\s*+(?![78]bit))")
 _ADDRESS = re.compile(r"[\w.+-]{1,100}@[\w.-]{1,200}")
 _LIST_ID = re.compile(r"(?:^|<)([\w+-]{1,100})\.([\w.-]{1,200})(?:>|$)")
-_WANTED_HEADERS = frozenset({"subject", "date", "to", "list-post", "list-id", "x-git-repo", "x-git-refname"})
+_WANTED_HEADERS = frozenset(
+    {"subject", "date", "to", "list-post", "list-id", "from", "x-act-checkin", "x-git-refname", "x-git-rev"}
+)
 
 
 def parse_mail(raw: bytes) -> Mail:
@@ -48,11 +50,13 @@ def parse_date(text: str) -> int | None:
 
 
 def _find_text(message: Message) -> str:
-    """The first plain part, taken as bytes: mail-parser's own text would alter a diff."""
-    for part in message.walk():
-        payload = part.get_payload(decode=True) if part.get_content_type() == "text/plain" else None
-        if isinstance(payload, bytes):
-            return _decode(payload, part.get_content_charset())
+    """The first plain part, else the first of HTML. Taken as bytes: mail-parser's text would alter a diff."""
+    for kind in ("text/plain", "text/html"):
+        for part in message.walk():
+            payload = part.get_payload(decode=True) if part.get_content_type() == kind else None
+            if isinstance(payload, bytes):
+                text = _decode(payload, part.get_content_charset())
+                return text if kind == "text/plain" else plain_view.without_tags(text)
     return ""
 
 

@@ -76,11 +76,17 @@ class FileChange(NamedTuple):
     complete: bool = True
     stripped: bool = False
     """The copy had lost its leading white space."""
+    rewritten: bool = False
+    """The archive wrote each `@` between words as a word."""
     open_lines: tuple[int, ...] = ()
     """Lines of a stripped hunk that look changed, of which some are really context."""
     hunks: str = ""
     """Unified hunks. Every line starts with `@`, `+`, `-`, a blank or a backslash, or is empty."""
     rendering: Rendering | None = None
+
+    @property
+    def has_no_diff(self) -> bool:
+        return not self.complete and not self.hunks
 
     @property
     def is_generated(self) -> bool:

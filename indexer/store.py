@@ -63,8 +63,9 @@ def is_intact(packed: bytes, digest: bytes) -> bool:
 class Store:
     """Changes last once `commit` returns. Only the holder of the writer's lock makes any."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, *, exists: bool = True) -> None:
         self.db = db
+        self.exists = exists
         self.sources = sources.Sources(db)
         self.watches = watches.Watches(db)
 
@@ -75,8 +76,10 @@ class Store:
         if create and not path.exists():
             _create_file(path)
         if not path.exists():
-            return cls(_create_tables(sqlite3.connect(":memory:")))
-        db = sqlite3.connect(path, timeout=30)
+            return cls(_create_tables(sqlite3.connect(":memory:")), exists=False)
+        # Even a reader makes files beside a store in WAL mode, unless told that it cannot change.
+        frozen = not create and not os.access(home, os.W_OK) and not Path(f"{path}-wal").exists()
+        db = sqlite3.connect(f"{path.absolute().as_uri()}?immutable={int(frozen)}", timeout=30, uri=True)
         try:
             _check_format(db, path)
         except BaseException:
@@ -94,10 +97,11 @@ class Store:
     def rollback(self) -> None:
         self.db.rollback()
 
-    @property
-    def identity(self) -> str:
-        """Ties an index to the store that it was built from."""
-        return str(self.db.execute("SELECT id FROM identity").fetchone()[0])
+    def fingerprint(self, arrival: int) -> str:
+        """Ties an index to its store. A restored backup reuses numbers, but for other mail."""
+        query = """SELECT identity.id || hex(coalesce(digest, '')) FROM identity
+                   LEFT JOIN arrival ON arrival.id = ? LEFT JOIN mail ON mail.id = mail_id"""
+        return str(self.db.execute(query, (arrival,)).fetchone()[0])
 
     def add(self, raw: bytes, list_name: str = "", url: str = "") -> bool:
         """Keep a mail, and say whether it is new."""
@@ -151,6 +155,9 @@ def _create_file(path: Path) -> None:
     draft = path.with_name(f"{path.name}.new")
     for leftover in path.parent.glob(f"{draft.name}*"):
         leftover.unlink()
+    for orphan in (Path(f"{path}-wal"), Path(f"{path}-shm")):
+        if orphan.exists():  # SQLite would replay a former store's log into the new one
+            orphan.replace(f"{orphan}.old")
     os.close(os.open(draft, os.O_CREAT | os.O_WRONLY, 0o600))
     db = sqlite3.connect(draft)
     try:

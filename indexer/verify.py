@@ -23,13 +23,15 @@ def find_faults(home: Path, store: Store) -> Iterator[str]:
     (report,) = store.db.execute("PRAGMA integrity_check(1)").fetchone()
     if report != "ok" or store.db.execute("PRAGMA foreign_key_check").fetchone():
         yield (
-            "The store's file is damaged. Restore it from a backup, or move it away and fetch the mail again."
+            "The store's file is damaged. Restore the data folder from a backup, or move "
+            "it away and fetch the mail again."
         )
         return
     if damaged := store.damaged_mails():
         yield (
             f"Stored mail is damaged ({_some(damaged)}). "
-            f'Import it again, or "dsearch forget" its source and crawl that again. Then: {_REINDEX}'
+            'Import it again, or "dsearch forget" its source and crawl that again. Then '
+            'run "dsearch reindex".'
         )
         return
     try:

@@ -49,6 +49,9 @@ class Watches:
     def mark_checked(self, watch: Watch, arrival: int) -> None:
         self._db.execute("UPDATE watch SET checked_through = ? WHERE id = ?", (arrival, watch.id))
 
+    def recheck_all(self) -> None:
+        self._db.execute("UPDATE watch SET checked_through = 0")
+
     def unreported(self, watch: Watch, repo: str, digits: str, paths: Iterable[str]) -> set[str]:
         """An earlier copy may have had a shorter hash, or a shortened path."""
         query = "SELECT hash, path FROM reported WHERE watch_id = ? AND repo = ? AND hash BETWEEN ? AND ?"

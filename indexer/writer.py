@@ -1,15 +1,17 @@
 """The one way to change a data folder: lock it, store mail, then bring the index up to date."""
 
+import os
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from indexer import limits
 from indexer.errors import WriterBusy
 from indexer.home import create_home
+from indexer.index.manifest import index_folder, load_usable
 from indexer.store import Store
 
 _COMMIT_EVERY_BYTES = 32 * limits.MIB
@@ -63,19 +65,26 @@ class Writer:
 
 
 @contextmanager
-def open_writer(home: Path) -> Iterator[Writer]:
-    """Raises WriterBusy at once when another writer is running. Uncommitted work is dropped on exit."""
+def open_writer(home: Path, *, mend: bool = True) -> Iterator[Writer]:
+    """Raises WriterBusy at once when another writer is running. Uncommitted work is dropped on exit.
+
+    Turn `mend` off only to rebuild the index yourself.
+    """
     create_home(home)
     with _lock(home), closing(Store.open(home, create=True)) as store:
         writer = Writer(home, store)
-        if not store.last_arrival():
-            writer.index()  # so that searches find an index during the first long import
+        # Before new mail can take the numbers of mail that only a stale index knows, and so
+        # that searches find an index during the first long import.
+        if not store.last_arrival() or (mend and not load_usable(index_folder(home), store)):
+            writer.index()
         yield writer
 
 
 @contextmanager
 def _lock(home: Path) -> Iterator[None]:
     # SQLite's lock is portable, ends with a killed process, and is not inherited by forked workers.
+    with suppress(FileNotFoundError):
+        os.truncate(home / "writer.lock", 0)  # it holds nothing, so it cannot be damaged
     with closing(sqlite3.connect(home / "writer.lock", timeout=0)) as lock:
         try:
             lock.execute("PRAGMA journal_mode = OFF")

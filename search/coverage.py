@@ -30,6 +30,8 @@ class Coverage(NamedTuple):
         sentences = [self._outcome(), *self._noise(), *self.gaps()]
         if self.searched.clipped_commits and not self.changes:
             sentences.append(f"Long lines are clipped in {counted(self.searched.clipped_commits, 'mail')}.")
+        if self.searched.cut_commits or self.searched.announced_commits:
+            sentences.append('"dsearch fill CLONE" adds missing diffs.')
         return " ".join(sentences)
 
     def _outcome(self) -> str:
@@ -69,6 +71,12 @@ class Coverage(NamedTuple):
                 f"cut short{no_diff if held.files_without_diff else ''}",
             ),
             (held.announced_commits, "commit was", "commits were", "announced without a diff"),
+            (
+                held.rewritten_commits,
+                "mail is",
+                "mails are",
+                'from Pipermail, which rewrites "a@b" as "a at b"',
+            ),
             (self.unread_mails, "mail is", "mails are", "unread"),
             (self.unindexed_mails, "mail is", "mails are", "not indexed yet"),
             (self.unfetched_mails, "listed mail", "listed mails", "could not be fetched"),

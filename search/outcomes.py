@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from indexer.model import Status
 from search.changes import Change, documents
 from search.records import Verdict
 
@@ -53,7 +52,7 @@ def _as_outcome(change: Change) -> Outcome:
         finding.before,
         finding.after,
         finding.is_minor,
-        file.status != Status.LISTED,
+        not file.has_no_diff,
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from indexer.index.interface import EARLIEST, LATEST, AnyOf, Field, Index, Selection
-from indexer.model import SHORTENED, Commit, FileChange
+from indexer.model import SHORTENED, Commit, FileChange, Status
 from indexer.words import fold
 from search.records import Finding
 from search.whole_files import judge_file
@@ -36,8 +36,10 @@ class PageReading:
 
     def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
         named = self.paths | _paths_at(commit, self._aliases)
+        listed = {file.path for file in commit.files if file.status == Status.REMOVED}
         for at, file in enumerate(commit.own_files):
-            if file.old_path in self.paths and file.path not in self.paths:
+            # Subversion lists the old path too, as deleted.
+            if file.old_path in self.paths and file.old_path not in listed and file.path not in self.paths:
                 finding = judge_file(file)
                 yield at, finding._replace(file=file._replace(path=file.old_path), replaced_by=file.path)
             elif file.path in named or file.old_path in named:

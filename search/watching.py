@@ -6,6 +6,7 @@ from typing import Any
 
 from indexer.store import Store
 from indexer.watches import Watch
+from search.answer import Answer
 from search.api import History
 from search.query import Query
 from search.records import Event
@@ -19,8 +20,8 @@ def query_of(watch: Watch) -> Query:
     return Query(**fields)
 
 
-def add_watch(store: Store, history: History, query: Query) -> tuple[Watch, int]:
-    """The watch, and how many commits it matches already. Those are never reported."""
+def add_watch(store: Store, history: History, query: Query) -> tuple[Watch, Answer]:
+    """The watch, and the answer that it has already, which is never reported."""
     search = json.dumps({name: v for name, v in query._asdict().items() if v != Query._field_defaults[name]})
     answer = history.search(query)
     known = next((watch for watch in store.watches.all() if watch.search == search), None)
@@ -29,7 +30,7 @@ def add_watch(store: Store, history: History, query: Query) -> tuple[Watch, int]
         if not known:
             _mark_reported(store, watch, event)
     store.commit()
-    return watch, answer.coverage.changes
+    return watch, answer
 
 
 def new_hits(store: Store, history: History, watch: Watch) -> Iterator[Event]:

@@ -16,8 +16,8 @@ _MOST_LINES_WEIGHED = 50
 
 
 def judge_file(file: FileChange) -> Finding:
-    if file.status == Status.LISTED:
-        return Finding(file, Verdict.CHANGED)
+    if file.has_no_diff:
+        return Finding(file, _BY_STATUS.get(file.status, Verdict.CHANGED))
     lines = Lines(file)
     verdict, telling = _judge_generated(lines) if file.is_generated else (Verdict.CHANGED, lines.changed)
     before, after = _evidence(lines, lines.on_side("+", telling) if file.copied_from else telling)

@@ -25,8 +25,10 @@ from search.records import Event
 from search.symbols import judge_symbol
 from search.whole_files import judge_file
 from search.word_diff import diff_lines
+from tests.dialect_mails import DIALECTS
 from tests.mails import commit_mail, cut_before, fake_hash, file_diff, strip_whitespace, summary_mail
 from tests.plain_scan import PlainScan
+from tests.test_dialects import SPLIT
 from tests.test_import import FORMS
 from tests.test_noise import NOISE, REAL
 
@@ -102,7 +104,10 @@ TARGETS = {
     mail: [
         *FORMS.values(),
         *EXAMPLES,
-        *map(strip_whitespace, EXAMPLES),
+        *DIALECTS.values(),
+        *SPLIT["git-wip"],
+        *SPLIT["svn"],
+        *map(strip_whitespace, [*EXAMPLES, *DIALECTS.values()]),
         cut_before(EXAMPLES[0], "+"),
         strip_whitespace(commit_mail(file_diff("a.md", "- gear\n+ b\n- c 1\n", "- gear\n+ b\n- c 2\n"))),
         commit_mail(

@@ -88,7 +88,7 @@ def test_a_newer_or_ruined_store_is_refused_and_left_alone(dsearch):
     for command in (["gear"], ["reindex"]):
         assert "store format 99, from a newer dsearch" in dsearch(*command, exits=2).stderr
     (dsearch.home / "store.sqlite3").write_bytes(b"ruined" * 1000)
-    assert "restore store.sqlite3 from a backup" in dsearch("gear", exits=2).stderr
+    assert "restore the data folder from a backup" in dsearch("gear", exits=2).stderr
     assert (dsearch.home / "store.sqlite3").read_bytes() == b"ruined" * 1000
 
 
@@ -149,3 +149,34 @@ def test_a_failed_export_leaves_the_old_file(dsearch, tmp_path):
         )
     assert "cannot write" in done.stderr
     assert [(file.name, file.read_text()) for file in export.parent.iterdir()] == [("all.csv", "old")]
+
+
+def test_a_restored_store_does_not_inherit_the_later_index(dsearch, tmp_path):
+    dsearch.load(MAILS[0])
+    shutil.copy(dsearch.home / "store.sqlite3", tmp_path / "backup")
+    dsearch.load(MAILS[1])
+    shutil.copy(tmp_path / "backup", dsearch.home / "store.sqlite3")
+    dsearch.load(MAILS[2])
+    assert sorted(pick(dsearch.records("gear"), "path")) == [("f0.py",), ("f2.py",)]
+
+
+def test_a_deleted_store_is_named_and_its_log_does_not_reach_the_next(dsearch, tmp_path):
+    with open_writer(dsearch.home) as writer:
+        writer.add(MAILS[0])
+        writer.index()
+        shutil.copy(dsearch.home / "store.sqlite3-wal", tmp_path / "log")
+    (dsearch.home / "store.sqlite3").unlink()
+    shutil.copy(tmp_path / "log", dsearch.home / "store.sqlite3-wal")
+    (dsearch.home / "writer.lock").write_text("garbage" * 99)
+    assert "has an index but no store" in dsearch("gear", exits=2).stderr
+    dsearch.load(MAILS[1])
+    assert "agree: 1 mail" in dsearch("verify").stdout
+
+
+def test_an_export_replaces_neither_the_store_nor_a_log_behind_stdout(dsearch, tmp_path):
+    dsearch.load(*MAILS)
+    dsearch("export", "-o", dsearch.home / "store.sqlite3", exits=2)
+    (tmp_path / "log").write_text("earlier\n")
+    with (tmp_path / "log").open("a") as log:
+        dsearch.start("export", "-o", "/dev/stdout", stdout=log).wait()
+    assert (tmp_path / "log").read_text().count("\n") == 5

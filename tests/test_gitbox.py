@@ -129,7 +129,7 @@ def test_quoted_patches_footers_and_dashes_are_not_taken_for_the_diff(save):
     ("cut_at", "second"),
     [
         ("diff --git a/b.py", ("b.py", "changed", None, None, False)),
-        ("@@ -1,2", ("b.py", "changed", 0, 0, False)),
+        ("@@ -1,2", ("b.py", "changed", None, None, False)),
         ("+three", ("b.py", "changed", 0, 1, False)),
     ],
 )

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import html
 import quopri
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from indexer.packing import pack
 from tests.command import pick
 from tests.library import records_of
-from tests.mails import commit_mail, envelope, file_diff, mbox, strip_whitespace
+from tests.mails import LIST, commit_mail, envelope, file_diff, mbox, strip_whitespace
 
 MAIL = commit_mail(file_diff("gear.py", "old_gear = 'é'\n", "new_gear = 'é'\n"), author="Zoë Example")
 OTHER = commit_mail(file_diff("cog.py", None, "first_cog = 1\n"))
@@ -38,7 +39,25 @@ def multipart():
     return head + b"\n\n" + parts + body + b"\n--cut--\n"
 
 
+def html_page(*mails):
+    """Pony Mail's plain view of a thread."""
+    first, *replies = (html.escape(mail.decode().partition("\n\n")[2]) for mail in mails)
+    posted = f'Posted to <a href="/list.html">{LIST}</a> by ad...@example.org on 2025/03/04 10:00:05 UTC'
+    rest = "".join(
+        f"<h2>a<int></h2>\n<b>Posted by ad...@example.org.</b><hr/><pre>{body}</pre>" for body in replies
+    )
+    return (
+        "\n <html><title>a&lt;int&gt;</title><i>Plain</i><hr/>\n"
+        f"{posted}<br/><h1>a<int></h1><pre>{first}</pre>{rest}"
+    )
+
+
 FORMS = {
+    "html page": html_page(MAIL).encode(),
+    "utf-16 html page of a thread": html_page(OTHER, MAIL).encode("utf-16"),
+    "page of a thread": strip_whitespace(OTHER)
+    + b"\nNext\nPosted by ad...@example.org.\n"
+    + PAGE.split(b"\n", 3)[3],
     "eml": MAIL,
     "crlf": MAIL.replace(b"\n", b"\r\n"),
     "cr": MAIL.replace(b"\n", b"\r"),
@@ -95,9 +114,9 @@ def test_unread_mail_is_kept_and_counted_but_replies_are_understood(dsearch):
 
 
 def test_bad_files_are_named_and_the_rest_is_imported(dsearch, tmp_path):
-    done = dsearch.load(b"\x89PNG\r\n", gzip.compress(mbox(OTHER))[:-9], MAIL, exits=2)
+    done = dsearch.load(b"\x89PNG\r\n", gzip.compress(mbox(MAIL, OTHER))[:-9], exits=2)
     assert "0000 is not mail" in done.stderr
-    assert "0001 is not mail: its compressed data is cut" in done.stderr
+    assert "0001: its compressed data is cut" in done.stderr
     assert "No such file" in dsearch("import", tmp_path / "absent", exits=2).stderr
     assert len(dsearch.records("new_gear")) == 1
 

@@ -1,6 +1,8 @@
 import os
 
+from indexer.writer import open_writer
 from tests.mails import commit_mail, cut_before, fake_hash, file_diff, strip_whitespace, summary_mail
+from tests.test_damage import change_store
 from tests.test_noise import LISTING, listed
 
 
@@ -42,7 +44,7 @@ def test_a_hit_that_could_not_be_printed_is_reported_by_the_next_run(dsearch, tm
     (tmp_path / "mail").write_bytes(edit(1))
     reading, writing = os.pipe()
     os.close(reading)
-    dsearch.start("import", "--quiet", tmp_path / "mail", stdout=writing).wait()
+    assert dsearch.start("import", "--quiet", tmp_path / "mail", stdout=writing).wait() == 2
     dsearch("gear")
     done = dsearch("import", "--quiet", tmp_path / "mail")
     assert (reported(done), done.stderr) == ([1], "")
@@ -58,3 +60,26 @@ def test_watches_are_listed_as_typed_and_removed_by_number_or_query(dsearch):
     dsearch("watch", "remove", "gear")
     assert "no watch 'gear'" in dsearch("watch", "remove", "gear", exits=2).stderr
     assert dsearch.load(edit(1)).stdout == dsearch("watch", "list").stdout == ""
+
+
+def test_a_watch_that_cannot_run_is_named_and_the_others_go_on(dsearch):
+    dsearch("watch", "add", "cog", "--since", "2025")
+    dsearch("watch", "add", "gear")
+    change_store(dsearch.home, "UPDATE watch SET search = replace(search, '2025', 'never')")
+    done = dsearch.load(edit(1), exits=2)
+    assert (reported(done), "watch 1 cannot run" in done.stderr) == ([1], True)
+    assert (
+        "No repo 'widget' is held, only: widgets" in dsearch("watch", "add", "x", "--repo", "widget").stderr
+    )
+
+
+def test_mail_that_a_rebuild_first_reads_is_reported(dsearch):
+    dsearch("watch", "add", "gear")
+    with open_writer(dsearch.home) as writer:
+        writer.add(edit(1))
+        writer.store.commit()
+    change_store(dsearch.home, "UPDATE mail SET packed = x'00'")
+    assert reported(dsearch.load(edit(2))) == [2]
+    dsearch.load(edit(1))
+    dsearch("reindex")
+    assert reported(dsearch.load()) == [1]

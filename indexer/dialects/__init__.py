@@ -2,31 +2,38 @@
 
 import re
 
-from indexer.dialects import chatter, gitbox
+from indexer.dialects import adacore, chatter, from_clone, git_wip, gitbox, post_receive, subversion, tip_bot
 from indexer.errors import UnreadMail
 from indexer.model import Commit, Mail
 
-_DIALECTS = (gitbox.parse, chatter.parse)
+# git-wip's mark lies below a free-form message, so it comes after those that know their first line.
+_DIALECTS = (gitbox, subversion, post_receive, tip_bot, adacore, from_clone, chatter, git_wip)
 _REPLY = re.compile(r"(?:re|aw|fwd?) ?:", re.IGNORECASE)
-_BUILT_FROM = re.compile(r"(?<![\w.-])[\w.-]{1,100}+/[\w.-]{1,100}+@[0-9a-f]{7,64}\b")
+_BUILT_FROM = re.compile(r"(?<![\w.-])([\w.-]{1,100}+/[\w.-]{1,100}+)(@| at )([0-9a-f]{7,64})\b")
+# Pipermail writes `user at host (Name)`, in the list's language.
+_PIPERMAIL_SENDER = re.compile(r"[^\s@]+ \w{1,12} [\w-]+(?:\.[\w-]+)+(?: \(.*\))?")
 
 
 def parse_commits(mail: Mail) -> list[Commit]:
     """Empty for mail that is understood and holds no commit. Raises UnreadMail for all else."""
     if _REPLY.match(mail.subject):
         return []  # a forward can repeat a commit mail word for word, under a later date
-    for parse in _DIALECTS:
-        commits = parse(mail)
+    for dialect in _DIALECTS:
+        commits = dialect.parse(mail)
         if commits is not None:
-            break
-    else:
-        raise UnreadMail("its format is not one that dsearch reads")
-    if commits and mail.date is None:
+            return [_as_posted(commit, mail) for commit in commits]
+    raise UnreadMail("its format is not one that dsearch reads")
+
+
+def _as_posted(commit: Commit, mail: Mail) -> Commit:
+    """A date in the body may be local time, so it only stands in for a missing header."""
+    if mail.date is None and not commit.date:
         raise UnreadMail("it has no date")
-    lists = (mail.list_name,) if mail.list_name else ()
-    return [commit._replace(lists=lists, built_from=_find_built_from(commit.subject)) for commit in commits]
-
-
-def _find_built_from(title: str) -> str:
-    found = _BUILT_FROM.search(title) if "@" in title else None
-    return found[0] if found else ""
+    rewritten = _PIPERMAIL_SENDER.fullmatch(mail.headers.get("from", "")) is not None
+    built = _BUILT_FROM.search(commit.subject) if "/" in commit.subject else None
+    return commit._replace(
+        date=commit.date if mail.date is None else mail.date,
+        lists=(mail.list_name,) if mail.list_name else (),
+        built_from=f"{built[1]}@{built[3]}" if built and (built[2] == "@" or rewritten) else "",
+        files=tuple(file._replace(rewritten=True) for file in commit.files) if rewritten else commit.files,
+    )

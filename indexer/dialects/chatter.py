@@ -5,7 +5,7 @@ import re
 from indexer.model import Commit, Mail
 
 _SUBJECT = re.compile(
-    r"""(?:\[[^\]]{1,40}\]\ *){0,3}(?:(?:re|aw|sv|fwd?)\ ?: | \[(?:PR|I|D|GH|GitHub|jira)\]
+    r"""(?:\[[^\]]{1,40}\]\ *){0,3}(?:(?:re|aw|sv|fwd?)\ ?: | \[(?:PR|I|D|GH|GitHub|jira|ANNOUNCE)\]
     | \[[^\]]{0,40}\b(?:PATCH|PULL|RFC)\b) | svn\ (?:propchange|lock|unlock):""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -13,5 +13,5 @@ _GITHUB_FOOTER = "This is an automated message from the Apache Git Service"
 
 
 def parse(mail: Mail) -> list[Commit] | None:
-    """Replies, forwards, proposed patches, and notices from GitHub and Jira."""
+    """Replies, forwards, proposed patches, announcements, and notices from GitHub and Jira."""
     return [] if _SUBJECT.match(mail.subject) or _GITHUB_FOOTER in mail.body[-1000:] else None

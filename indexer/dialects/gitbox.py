@@ -2,10 +2,10 @@
 
 import re
 
-from indexer import diffstat
-from indexer.diff import Damage, as_copy
+from indexer.dialects.endings import without_ending
+from indexer.diff import Damage
 from indexer.errors import UnreadMail
-from indexer.gitlog import COMMIT_LINE, author_name, parse_entry
+from indexer.gitlog import COMMIT_LINE, parse_commit, summary_files
 from indexer.model import Commit, Extent, Mail
 
 _INTRO = re.compile(
@@ -15,10 +15,8 @@ _INTRO = re.compile(
 )
 _ROW = re.compile(r"^ *+(from|new|add|omit|discard)s? ++([0-9a-f]{4,64}+)(?:[ \r](.*))?$", re.MULTILINE)
 _TABLE_END = re.compile(r"^(?:Summary of changes:|- Log -|commit [0-9a-f]{40})", re.MULTILINE)
+_HASH = re.compile(r"[0-9a-f]{40}")
 _COUNTER = re.compile(r"(?:^| )(\d{1,6})/\d{1,6}: ")
-_SUPPRESSED = re.compile(r"\n ?\.\.\. \d+ lines suppressed \.\.\.[ \r]*$", re.MULTILINE)
-_FOOTER = re.compile(r"\n(?:--[ \r]*\nTo stop receiving|-{69}[ \r]*\nTo unsubscribe, e-mail)")
-_ENDING_CHARACTERS = 1500
 
 
 def parse(mail: Mail) -> list[Commit] | None:
@@ -28,33 +26,20 @@ def parse(mail: Mail) -> list[Commit] | None:
     kind, ref_kind, ref, address = intro.groups()
     repo = address.rstrip("./").rpartition("/")[2].removesuffix(".git")
     pushed = Commit(repo, "", mail.date or 0, branches=(ref,) if ref_kind == "branch" else ())
-    text, damage = _without_ending(mail.body[intro.end() :])
+    text, damage = without_ending(mail.body[intro.end() :])
     return _parse_commit(mail, text, damage, pushed) if kind == "commit" else _parse_summary(text, pushed)
-
-
-def _without_ending(text: str) -> tuple[str, Damage]:
-    ending = max(0, len(text) - _ENDING_CHARACTERS)
-    suppressed = _SUPPRESSED.search(text, ending)
-    end = suppressed or _FOOTER.search(text, ending)
-    text = text[: end.start()] if end else text
-    return text, Damage(cut=suppressed is not None, stripped="\n " not in text)
 
 
 def _parse_commit(mail: Mail, text: str, damage: Damage, pushed: Commit) -> list[Commit]:
     start = COMMIT_LINE.search(text)
     if not start:
+        if _HASH.fullmatch(digits := mail.headers.get("x-git-rev", "")):
+            return [pushed._replace(hash=digits, extent=Extent.PARTIAL)]
         raise UnreadMail("it ends before the commit's hash")
-    entry = parse_entry(text[start.end() :], damage)
     counter = _COUNTER.search(mail.subject.partition(" updated: ")[0])
-    commit = pushed._replace(
-        hash=start[1],
-        position=int(counter[1]) if counter else 1,
-        author=author_name(entry.fields.get("Author", "")),
-        subject=entry.title,
-        is_merge="Merge" in entry.fields,
-        extent=entry.extent,
-        files=entry.files,
-    )
+    known = pushed._replace(hash=start[1], position=int(counter[1]) if counter else 1)
+    commit = parse_commit(known, text[start.end() :], damage)
+    pushed = pushed._replace(date=commit.date)
     # The mailer sends one mail for two new commits only when the other is a merge with no diff.
     clean_merges = [
         pushed._replace(hash=short, position=2, subject=_tidy(title), is_merge=True, extent=Extent.ANNOUNCED)
@@ -74,11 +59,7 @@ def _parse_summary(text: str, pushed: Commit) -> list[Commit]:
         for position, (_, short, title) in (*enumerate(known, -len(known)), *enumerate(new, 1))
     ]
     if len(commits) == 1 and [verb for verb, _, _ in rows] == ["from", "add"]:
-        # The push's diffstat is then this commit's.
-        stat = diffstat.parse_rows(text.partition("\nSummary of changes:")[2])
-        files = [row.as_file() for row in stat]
-        has_copies = re.search(r"^ ?copy ", text, re.MULTILINE)
-        return [commits[0]._replace(files=tuple(map(as_copy, files) if has_copies else files))]
+        return [commits[0]._replace(files=summary_files(text))]
     return commits
 
 

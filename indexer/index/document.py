@@ -7,11 +7,12 @@ from itertools import compress
 from typing import NamedTuple
 
 from indexer.index.interface import HASH_PREFIX, Field
-from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Rendering, Status
+from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Rendering
 from indexer.packing import pack, unpack
 from indexer.words import find_terms
 
 WHOLE, ANNOUNCED = -1, -2
+CLIPPED, STRIPPED, REWRITTEN = 1, 2, 4
 _CHANGED_LINE = re.compile(r"\n[-+].*")
 _QUIET = frozenset({Mark.CANCELLED.value, Mark.REARRANGED.value})
 _TELLING = frozenset(mark.value for mark in Mark) - _QUIET - {Mark.CONTEXT.value}
@@ -24,8 +25,8 @@ class Facts(NamedTuple):
     position: int
     gap: int
     """WHOLE, ANNOUNCED, or for a cut mail the number of files that have no diff."""
-    clipped: int
-    """1 when a changed file has clipped lines."""
+    flaws: int
+    """The sum of CLIPPED, STRIPPED and REWRITTEN, as far as they are true of some file."""
     arrival: int
 
 
@@ -34,10 +35,13 @@ def find_facts(commit: Commit) -> Facts:
     if commit.extent == Extent.ANNOUNCED:
         gap = WHOLE if commit.is_merge else ANNOUNCED
     elif commit.extent == Extent.PARTIAL or not all(file.complete for file in files):
-        gap = sum(file.status == Status.LISTED for file in files)
+        gap = sum(file.has_no_diff for file in files)
     else:
         gap = WHOLE
-    return Facts(commit.date, commit.position, gap, any(CLIP in file.hunks for file in files), commit.arrival)
+    flaws = 0
+    for file in files:
+        flaws |= CLIPPED * (CLIP in file.hunks) | STRIPPED * file.stripped | REWRITTEN * file.rewritten
+    return Facts(commit.date, commit.position, gap, flaws, commit.arrival)
 
 
 def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:

@@ -36,6 +36,8 @@ class Selection(NamedTuple):
     since: int = EARLIEST
     until: int = LATEST
     arrived_after: int = 0
+    flawed: bool = False
+    """Only commits whose diff is missing, cut or altered."""
 
     def narrowed(self, groups: Sequence[AnyOf]) -> "Selection":
         return self._replace(groups=[*self.groups, *groups])
@@ -51,6 +53,7 @@ class Holdings(NamedTuple):
     files_without_diff: int = 0
     announced_commits: int = 0
     clipped_commits: int = 0
+    rewritten_commits: int = 0
 
 
 class Index(Protocol):

@@ -1,5 +1,6 @@
 """The default index: Whoosh pieces in the data folder, read as they were when it was opened."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import groupby
@@ -7,7 +8,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from indexer.errors import IndexUnusable
-from indexer.index.document import ANNOUNCED, WHOLE, unpack_commit
+from indexer.index.document import ANNOUNCED, CLIPPED, REWRITTEN, WHOLE, unpack_commit
 from indexer.index.interface import EARLIEST, LATEST, AnyOf, Field, Holdings, Selection
 from indexer.index.manifest import Manifest, check_piece, index_folder, load_manifest
 from indexer.index.piece import Piece
@@ -38,12 +39,12 @@ class LocalIndex:
     def open(cls, home: Path, store: Store, *, thoroughly: bool = False) -> "LocalIndex":
         """Raises IndexUnusable. Pieces that a writer merges away meanwhile are no fault."""
         folder = index_folder(home)
-        manifest = load_current(folder, store)
+        manifest = load_manifest(folder, store)
         while True:
             try:
                 return cls(folder, manifest, thoroughly=thoroughly)
             except IndexUnusable:
-                tried, manifest = manifest, load_current(folder, store)
+                tried, manifest = manifest, load_manifest(folder, store)
                 if manifest == tried:
                     raise
 
@@ -86,13 +87,13 @@ class LocalIndex:
     def holdings(self, selection: Selection) -> Holdings:
         dates: list[int] = []
         gaps: list[int] = []
-        clipped = 0
+        flaws: Counter[int] = Counter()
         for piece in self.pieces:
             numbers = _select(piece, selection)
             whole = len(numbers) == len(piece)
             dates += piece.dates if whole else map(piece.dates.__getitem__, numbers)
             gaps += piece.gaps if whole else map(piece.gaps.__getitem__, numbers)
-            clipped += sum(piece.clipped if whole else map(piece.clipped.__getitem__, numbers))
+            flaws.update(filter(None, piece.flaws if whole else map(piece.flaws.__getitem__, numbers)))
         whole_count, announced = gaps.count(WHOLE), gaps.count(ANNOUNCED)
         return Holdings(
             commits=len(dates),
@@ -101,16 +102,9 @@ class LocalIndex:
             cut_commits=len(gaps) - whole_count - announced,
             files_without_diff=sum(gaps) - whole_count * WHOLE - announced * ANNOUNCED,
             announced_commits=announced,
-            clipped_commits=clipped,
+            clipped_commits=sum(count for flaw, count in flaws.items() if flaw & CLIPPED),
+            rewritten_commits=sum(count for flaw, count in flaws.items() if flaw & REWRITTEN),
         )
-
-
-def load_current(folder: Path, store: Store) -> Manifest:
-    manifest = load_manifest(folder, store.identity, store.last_arrival())
-    # Asked again, since a writer may have added mail after the first answer.
-    if manifest.indexed_through > store.last_arrival():
-        raise IndexUnusable("the index is newer than the store")
-    return manifest
 
 
 def load(piece: Piece, number: int) -> Commit:
@@ -128,6 +122,8 @@ def _select(piece: Piece, selection: Selection) -> Collection[int]:
     numbers: Collection[int] = _having(piece, selection.groups) if selection.groups else piece.live()
     if (selection.since, selection.until) != (EARLIEST, LATEST):
         numbers = [at for at in numbers if selection.since <= piece.dates[at] <= selection.until]
+    if selection.flawed:
+        numbers = [at for at in numbers if piece.gaps[at] != WHOLE or piece.flaws[at]]
     if selection.arrived_after:
         numbers = [at for at in numbers if piece.arrivals[at] > selection.arrived_after]
     return numbers

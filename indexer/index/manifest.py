@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from indexer.durable import replacing, sync
 from indexer.errors import IndexUnusable, StoreUnusable
+from indexer.store import Store
 
 VERSION = 1
 """Raise it with any change to parsing, noise rules, terms or layout: older indexes are then rebuilt."""
@@ -32,6 +33,7 @@ class PieceEntry(NamedTuple):
 
 class Manifest(NamedTuple):
     store: str
+    """The store's fingerprint at `indexed_through`."""
     indexed_through: int
     unread: dict[str, int]
     pieces: list[PieceEntry]
@@ -63,7 +65,7 @@ def check_piece(folder: Path, entry: PieceEntry, *, thoroughly: bool = False) ->
         path = folder / entry.name / name
         try:
             status = path.stat()
-        except (FileNotFoundError, NotADirectoryError):
+        except OSError:
             raise IndexUnusable("a file of the index is missing") from None
         touched = thoroughly or status.st_ctime_ns != changed_at
         if status.st_size != size or (touched and _checksum(path) != checksum):
@@ -72,13 +74,15 @@ def check_piece(folder: Path, entry: PieceEntry, *, thoroughly: bool = False) ->
     return entry._replace(files=files)
 
 
-def load_manifest(folder: Path, store: str, last_arrival: int) -> Manifest:
+def load_manifest(folder: Path, store: Store) -> Manifest:
     try:
         checksum, _, text = (folder / _FILE_NAME).read_bytes().partition(b"\n")
-    except FileNotFoundError:
-        if last_arrival:
-            raise IndexUnusable("the index is missing") from None
-        return Manifest(store, 0, {}, [])
+    except OSError as error:
+        if store.last_arrival() or isinstance(error, PermissionError):
+            raise IndexUnusable("the index is missing or cannot be read") from None
+        return Manifest(store.fingerprint(0), 0, {}, [])
+    if not store.exists:
+        raise StoreUnusable(f"{folder.parent} has an index but no store; restore it, or delete {folder}")
     if hasattr(os, "geteuid") and folder.stat().st_uid != os.geteuid():
         raise StoreUnusable(f"{folder} belongs to another user, and opening an index can run code from it")
     if checksum != b"%d" % zlib.crc32(text):
@@ -87,9 +91,18 @@ def load_manifest(folder: Path, store: str, last_arrival: int) -> Manifest:
     if version != VERSION:
         raise IndexUnusable("the index was written by another version of dsearch")
     manifest = Manifest._make([*fields[:-1], [PieceEntry(*entry) for entry in fields[-1]]])
-    if manifest.store != store:
-        raise IndexUnusable("the index belongs to another store")
+    if manifest.store != store.fingerprint(manifest.indexed_through):
+        raise IndexUnusable("the index was built from other mail than the store holds")
     return manifest
+
+
+def load_usable(folder: Path, store: Store) -> Manifest | None:
+    """With the present times of files that were touched but not changed."""
+    try:
+        manifest = load_manifest(folder, store)
+        return manifest._replace(pieces=[check_piece(folder, entry) for entry in manifest.pieces])
+    except (IndexUnusable, PermissionError):
+        return None
 
 
 def save_manifest(folder: Path, manifest: Manifest) -> None:

@@ -133,7 +133,7 @@ class Piece:
             opened.callback(self._reader.close)
             self.close = opened.pop_all().close
         self._facts = facts
-        self.dates, self.positions, self.gaps, self.clipped, self.arrivals = (
+        self.dates, self.positions, self.gaps, self.flaws, self.arrivals = (
             facts[at::_FACTS] for at in range(_FACTS)
         )
 

@@ -7,14 +7,13 @@ from math import log
 from pathlib import Path
 
 from indexer import limits
-from indexer.errors import IndexUnusable
 from indexer.index.build import Unread, finish_piece, write_pieces
-from indexer.index.local import LocalIndex, load, load_current
+from indexer.index.local import LocalIndex, load
 from indexer.index.manifest import (
     Manifest,
     PieceEntry,
-    check_piece,
     index_folder,
+    load_usable,
     new_piece_folder,
     save_manifest,
     sweep,
@@ -37,17 +36,20 @@ def update_index(
     folder = index_folder(home)
     folder.mkdir(exist_ok=True)
     folder.chmod(0o700)
-    live = _load_usable(folder, store)
+    live = load_usable(folder, store)
     if live:
         sweep(folder, live.pieces)
+    if rebuild or not live:
+        store.watches.recheck_all()  # old mail may now be read differently
+        store.commit()
     try:
-        manifest = live if live and not rebuild else Manifest(store.identity, 0, {}, [])
+        manifest = live if live and not rebuild else Manifest(store.fingerprint(0), 0, {}, [])
         # A rebuild leaves searches the old index until it is done.
         manifest, unread = _extend(folder, store, manifest, parallel, advance, publish=not (rebuild and live))
         save_manifest(folder, manifest)
     finally:
         # Also after a failure, when a full disk most needs the room back.
-        if current := _load_usable(folder, store):
+        if current := load_usable(folder, store):
             sweep(folder, current.pieces)
     return unread
 
@@ -68,7 +70,7 @@ def _extend(
     unread: Unread = []
     for last, batch_size, built in build_batches(folder, arrivals, size, parallel=parallel):
         counts = Counter(manifest.unread) + Counter(why for _, why in built.unread)
-        manifest = Manifest(manifest.store, last, dict(counts), manifest.pieces + built.pieces)
+        manifest = Manifest(store.fingerprint(last), last, dict(counts), manifest.pieces + built.pieces)
         manifest = _merge_copies(folder, manifest, built.names)
         if publish:
             save_manifest(folder, manifest)
@@ -76,15 +78,10 @@ def _extend(
         advance(batch_size)
     while crowded := _find_crowded_tier(manifest.pieces):
         manifest = _merge_pieces(folder, manifest, crowded)
+        if publish:
+            save_manifest(folder, manifest)
+            sweep(folder, manifest.pieces)
     return manifest, unread
-
-
-def _load_usable(folder: Path, store: Store) -> Manifest | None:
-    try:
-        manifest = load_current(folder, store)
-        return manifest._replace(pieces=[check_piece(folder, entry) for entry in manifest.pieces])
-    except IndexUnusable:
-        return None
 
 
 def _merge_copies(folder: Path, manifest: Manifest, new_names: list[str]) -> Manifest:

@@ -5,13 +5,14 @@ import os
 import sqlite3
 import sys
 from importlib import import_module
-from typing import NoReturn
+from pathlib import Path
+from typing import Any, NoReturn
 
 import click
 
 from indexer.errors import DsearchError, IndexUnusable, WriterBusy
 from search.cli.options import home_option
-from search.cli.terminal import EXIT_BUSY, EXIT_ERROR, report_error
+from search.cli.terminal import EXIT_BUSY, EXIT_ERROR, discard_output, report_error
 
 # Each is imported only when it runs, which keeps Scrapy and mail-parser off the search path.
 _MODULES = {
@@ -21,6 +22,7 @@ _MODULES = {
     "export": "export",
     "crawl": "crawl",
     "import": "import_",
+    "fill": "fill",
     "forget": "forget",
     "watch": "watch",
     "schedule": "schedule",
@@ -55,7 +57,7 @@ class _Commands(click.Group):
                 sys.stdout.flush()
         except BrokenPipeError:
             # The reader has what it wanted. Python would complain again when it flushes at exit.
-            _discard_output()
+            discard_output()
         except KeyboardInterrupt:
             _fail("interrupted")
         except WriterBusy as error:
@@ -79,11 +81,11 @@ class _Commands(click.Group):
 def _advice(error: sqlite3.Error) -> str:
     if isinstance(error, sqlite3.OperationalError):
         return "check that its disk has room and can be written, then run this again"
-    return "restore store.sqlite3 from a backup, or move it away and fetch the mail again"
+    return "restore the data folder from a backup, or move it away and fetch the mail again"
 
 
-def _discard_output() -> None:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _nowhere(mode: str) -> Any:
+    return Path(os.devnull).open(mode)
 
 
 def _fail(message: str, code: int = EXIT_ERROR) -> NoReturn:
@@ -91,7 +93,7 @@ def _fail(message: str, code: int = EXIT_ERROR) -> NoReturn:
     try:
         sys.stdout.flush()
     except OSError:
-        _discard_output()
+        discard_output()
     sys.exit(code)
 
 
@@ -109,5 +111,7 @@ def main() -> None:
       dsearch prefetch_scope
       dsearch export -o changes.csv
     """
+    # Python leaves these None when the caller closed them.
+    sys.stdin, sys.stdout = sys.stdin or _nowhere("r"), sys.stdout or _nowhere("w")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace", write_through=False)

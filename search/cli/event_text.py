@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from indexer.model import Commit, Extent, Status
+from indexer.model import Commit, Extent
 from search.cli.style import name_commit, paint, say
 from search.coverage import counted
 from search.lines import shorten
@@ -123,7 +123,7 @@ def describe_file(finding: Finding) -> str:
         f"was {file.old_path}" if file.old_path not in ("", file.path) else "",
         f"copied from {file.copied_from}" if file.copied_from else "",
         "binary" if file.binary else "",
-        "diff missing" if file.status == Status.LISTED else "" if file.complete else "diff cut short",
+        "diff missing" if file.has_no_diff else "" if file.complete else "diff cut short",
     ]
     return f"{file.path} ({', '.join(filter(None, notes))})" if any(notes) else file.path
 
@@ -133,7 +133,7 @@ def explain_gap(event: Event, finding: Finding) -> str:
     amount = f"{counted(file.stated_lines, 'line')} changed, but " if file.stated_lines else ""
     if event.commit.extent == Extent.ANNOUNCED and not event.commit.is_merge:
         return f"{amount}the commit was announced without a diff"
-    if file.status == Status.LISTED:
+    if file.has_no_diff:
         return f"{amount}the mail holds no diff of this file"
     if finding.verdict != Verdict.UNKNOWN:
         return "its declaration may have changed too (--diff shows it)" if finding.unsure_declaration else ""

@@ -8,6 +8,7 @@ import click
 
 from indexer.durable import replacing
 from indexer.errors import DsearchError
+from indexer.store import FILE_NAME
 from search.answer import Answer
 from search.cli import options
 from search.cli.opening import open_history
@@ -50,9 +51,12 @@ def command(output: str | None, form: str, **fields: Any) -> None:
 def write_file(answer: Answer, path: Path, form: str = "csv") -> None:
     # Excel takes a file without a byte order mark for the local code page.
     encoding = "utf-8-sig" if form == "csv" else "utf-8"
-    is_device = path.exists() and not path.is_file()  # such as /dev/stdout, which must not be replaced
+    # Such as /dev/stdout, which must not be replaced even when it leads to a file.
+    is_device = str(path).startswith(("/dev/std", "/dev/fd/")) or (path.exists() and not path.is_file())
+    if path.resolve().name.startswith(FILE_NAME):
+        raise DsearchError(f"{path} has the store's name; choose another")
     try:
-        with path.open("wb") if is_device else replacing(path.resolve()) as file:
+        with path.open("ab") if is_device else replacing(path.resolve()) as file:
             text = io.TextIOWrapper(file, encoding, newline="")
             WRITERS[form](Record._fields, answer.records(), text)
             text.detach()

@@ -8,7 +8,7 @@ from typing import cast
 
 import click
 
-from indexer.errors import LimitExceeded, NotMail
+from indexer.errors import DamagedFile, LimitExceeded, NotMail
 from indexer.files import find_files, read_mails
 from indexer.writer import Writer, open_writer
 from search.cli.intake import finish_intake
@@ -66,5 +66,5 @@ def _import_stream(writer: Writer, name: str, stream: BufferedReader) -> Iterato
                 yield f"{name}: {error}"
     except NotMail as error:
         yield f"{name} is not mail: {error}"
-    except LimitExceeded as error:
+    except (DamagedFile, LimitExceeded) as error:
         yield f"{name}: {error}"

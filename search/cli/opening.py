@@ -4,8 +4,10 @@ import sqlite3
 from pathlib import Path
 
 from indexer.errors import IndexUnusable, WriterBusy
+from indexer.writer import open_writer
 from search.api import History
 from search.cli.options import current_home
+from search.cli.progress import index_with_progress
 from search.cli.terminal import note
 
 
@@ -28,8 +30,5 @@ def open_history() -> History:
 
 
 def _update_index(home: Path, *, rebuild: bool) -> None:
-    from indexer.writer import open_writer  # brings the mail parsers, which a search rarely needs
-    from search.cli.intake import index_with_progress
-
-    with open_writer(home) as writer:
+    with open_writer(home, mend=False) as writer:
         index_with_progress(writer, rebuild=rebuild)

@@ -4,8 +4,8 @@ import click
 
 from indexer.writer import open_writer
 from search.api import History
-from search.cli.intake import index_with_progress
 from search.cli.options import current_home, home_option
+from search.cli.progress import index_with_progress
 from search.cli.terminal import note
 
 
@@ -18,7 +18,7 @@ def command() -> None:
     Example:
       dsearch reindex
     """
-    with open_writer(current_home()) as writer:
+    with open_writer(current_home(), mend=False) as writer:
         index_with_progress(writer, rebuild=True)
         with History(writer.home) as history:
             coverage = history.coverage()

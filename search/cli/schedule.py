@@ -60,7 +60,10 @@ def install(every: str, csv: Path | None, only_print: bool, file: Path | None) -
             raise DsearchError(f"the folder of {csv} does not exist")
         with closing(Store.open(home)) as store:
             has_sources = bool(store.sources.remembered())
-        Crontab(file).replace_own(line)
+        crontab = Crontab(file)
+        for old in set(crontab.own_lines()) - {line}:
+            note(f"Replacing: {old}")
+        crontab.replace_own(line)
         note(
             "Installed." if has_sources else 'Installed. It needs a source: run "dsearch crawl SOURCE" once.'
         )
@@ -77,7 +80,7 @@ def show(file: Path | None) -> None:
     Example:
       dsearch schedule show
     """
-    lines = Crontab(file).own_lines()
+    lines = [line for line in Crontab(file).own_lines() if not line.lstrip().startswith("#")]
     for line in lines:
         say(paint(line))
     if not lines:

@@ -30,4 +30,7 @@ def command() -> None:
             say(paint(fault))
         if faults:
             sys.exit(EXIT_ERROR)
+        if not store.exists:
+            say(paint(f"There is no store in {home}, so nothing to check."))
+            return
         say(f"The store and the index agree: {counted(store.count_mails(), 'mail')} checked.")

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from indexer.errors import DsearchError
+from indexer.errors import BadQuery, DsearchError
 from indexer.store import Store
 from indexer.watches import Watch
 from indexer.writer import Writer, open_writer
@@ -15,7 +15,7 @@ from search.api import History
 from search.cli import options
 from search.cli.event_text import print_event
 from search.cli.style import paint, say
-from search.cli.terminal import note
+from search.cli.terminal import discard_output, note
 from search.coverage import counted
 from search.query import Query
 from search.watching import add_watch, new_hits, query_of
@@ -49,7 +49,10 @@ def add(**fields: Any) -> None:
     with open_writer(options.current_home()) as writer:
         writer.index()
         with History(writer.home) as history:
-            watch, held = add_watch(writer.store, history, Query(**fields))
+            watch, answer = add_watch(writer.store, history, Query(**fields))
+    for remark in answer.filters.remarks:
+        note(remark)
+    held = answer.coverage.changes
     note(
         f"Watch {watch.id}: {_describe(watch)}. It has {counted(held, 'change')} so far; "
         "only new ones are reported."
@@ -97,13 +100,22 @@ def remove(which: str) -> None:
         note(f"Removed watch {watch.id}: {_describe(watch)}.")
 
 
-def print_hits(writer: Writer, history: History) -> None:
+def print_hits(writer: Writer, history: History) -> list[str]:
+    """Returns what went wrong; one failing watch does not stop the others."""
+    failures = []
     for watch in writer.store.watches.all():
-        for number, event in enumerate(new_hits(writer.store, history, watch)):
-            if not number:
-                say(paint(f"Watch {watch.id}: {_describe(watch)}", bold=True))
-            print_event(event, query_of(watch).text or "", diff=False)
-            sys.stdout.flush()  # before the hit is recorded as reported
+        try:
+            for number, event in enumerate(new_hits(writer.store, history, watch)):
+                if not number:
+                    say(paint(f"Watch {watch.id}: {_describe(watch)}", bold=True))
+                print_event(event, query_of(watch).text or "", diff=False)
+                sys.stdout.flush()  # before the hit is recorded as reported
+        except BadQuery as error:
+            failures.append(f"watch {watch.id} cannot run: {error}")
+        except BrokenPipeError:
+            discard_output()
+            return ["the output was closed, so the next run prints the remaining watch hits"]
+    return failures
 
 
 def _describe(watch: Watch) -> str:
