@@ -1,0 +1,1 @@
+"""Benchmarks, and checks against git. `python -m bench --help` says how to run them."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from indexer.diffstat import StatRow, unquote_path
@@ -17,6 +18,7 @@ _HEADER_LINE = re.compile(
     r"GIT binary|---|\+\+\+) (.*)",
     re.MULTILINE,
 )
+_MOST_SKIPPED_ROWS = 10_000
 _SHORTEST_CLIPPED_STRIPPED = 60  # decoded entities and collapsed blanks shorten a clipped line
 
 
@@ -80,7 +82,12 @@ def as_copy(file: FileChange) -> FileChange:
 
 def _take_rows(waiting: deque[StatRow], path: str) -> Iterator[StatRow | None]:
     """Rows up to the one for `path`, or just None. Git writes both in one order; a merge skips rows."""
-    at = next((at for at, row in zip(range(2000), waiting, strict=False) if same_path(row.path, path)), None)
+    if waiting and waiting[0].path == path:
+        yield waiting.popleft()
+        return
+    at = next(
+        (at for at, row in enumerate(islice(waiting, _MOST_SKIPPED_ROWS)) if same_path(row.path, path)), None
+    )
     if at is None:
         yield None
     else:

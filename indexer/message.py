@@ -5,9 +5,9 @@ import re
 from datetime import UTC
 from email.header import decode_header
 from email.message import Message
+from email.parser import BytesHeaderParser
 from email.utils import parsedate_to_datetime
 
-import mailparser
 from w3lib.encoding import resolve_encoding
 
 from indexer import limits, plain_view
@@ -31,13 +31,20 @@ def parse_mail(raw: bytes) -> Mail:
     head, body = (raw[: end.end()], raw[end.end() :]) if end else (raw, b"")
     if len(head) > limits.HEADER_BYTES:
         raise UnreadMail(f"its header is past the limit of {limits.HEADER_BYTES // limits.MIB} MiB")
-    # Most commit mail is one unencoded part, whose megabyte of body the MIME parser need not walk.
+    # Most commit mail is one unencoded part, which needs no MIME parser.
     plain = not _NEEDS_DECODING.search(head)
-    message: Message = mailparser.parse_from_bytes(head if plain else raw).message
+    message = BytesHeaderParser().parsebytes(head) if plain else _parse_mime(raw)
     text = _decode(body, message.get_content_charset()) if plain else _find_text(message)
     headers = _find_headers(message)
     date = parse_date(headers.get("date", ""))
     return Mail(headers.get("subject", ""), date, _find_list(headers), _clean(text), headers)
+
+
+def _parse_mime(raw: bytes) -> Message:
+    import mailparser  # takes as long to load as a small import takes in all
+
+    message: Message = mailparser.parse_from_bytes(raw).message
+    return message
 
 
 def parse_date(text: str) -> int | None:
@@ -80,11 +87,12 @@ def _find_headers(message: Message) -> dict[str, str]:
     headers: dict[str, str] = {}
     for name, value in message.items():
         if name.lower() in _WANTED_HEADERS:
-            words = (
-                word if isinstance(word, str) else _decode(word, charset)
-                for word, charset in decode_header(value)
-            )
-            headers.setdefault(name.lower(), " ".join("".join(words).split()))
+            if not isinstance(value, str) or "=?" in value:
+                words = decode_header(value)
+                value = "".join(
+                    word if isinstance(word, str) else _decode(word, charset) for word, charset in words
+                )
+            headers.setdefault(name.lower(), " ".join(value.split()))
     return headers
 
 

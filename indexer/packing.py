@@ -15,7 +15,7 @@ _OPTIONS: dict[int, int] = {
 }
 
 
-def pack(data: bytes) -> bytes:
+def pack(data: bytes | bytearray) -> bytes:
     return zstd.compress(data, options=_OPTIONS)
 
 

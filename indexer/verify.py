@@ -8,8 +8,8 @@ from pathlib import Path
 
 from indexer.errors import IndexUnusable, UnreadMail
 from indexer.index.build import read_arrival
+from indexer.index.interface import name_term
 from indexer.index.local import LocalIndex, load
-from indexer.index.piece import name_term
 from indexer.merge import merge_copies, same_hash
 from indexer.model import Commit
 from indexer.store import Store

@@ -2,15 +2,16 @@
 
 import re
 from functools import cache
+from itertools import filterfalse
 from string import ascii_letters, digits
 
 # Scripts written without blanks, in which each character counts as a word: Thai, kana, ideographs.
 _UNSPACED = ((0x0E00, 0x0E7F), (0x3040, 0x30FF), (0x3400, 0x9FFF))
 WORD_CHARACTER = r"[^\W" + "".join(f"{chr(low)}-{chr(high)}" for low, high in _UNSPACED) + "]"
 _KEPT = (ascii_letters + digits + "_.").encode()
-_TO_TOKENS = bytes(byte if byte in _KEPT or byte > 127 else 32 for byte in range(256)).lower()
-_PAIR = re.compile(rb"(?<![^ .])(?=([^ .0-9][^ .]*+\.[^ .0-9][^ .]*+))")
-_LONG_NUMBER = re.compile(rb"( \d{4})\d++(?= )")
+_TO_TOKENS = bytes(byte if byte in _KEPT or byte > 127 else 32 for byte in range(256))
+_DOT = ord(".")
+_PAIR = re.compile(rb"[ .](?=([^ .0-9][^ .]*+\.[^ .0-9][^ .]*+))")
 
 
 def joins_word(character: str) -> bool:
@@ -28,19 +29,20 @@ def fold(text: str) -> str:
 
 
 def find_terms(text: str) -> set[bytes]:
-    """The distinct folded words, and the adjacent pairs of qualified names as `first.second`.
+    """The distinct words, and the adjacent pairs of qualified names as `first.second`.
 
     Numbers keep four digits, or each random tensor would add its own terms.
     """
     tokens = set(text.encode().replace(b"::", b".").translate(_TO_TOKENS).split())
-    joined = b" ".join(tokens)
-    if not joined.isascii():
-        plain = b" ".join(token for token in tokens if token.isascii())
-        other = b" ".join(token for token in tokens if not token.isascii()).decode()
-        joined = plain + b" " + fold(" ".join(_unicode_token().findall(other))).encode()
-    dotted = b" ".join([token for token in joined.split() if b"." in token])
-    words = _LONG_NUMBER.sub(rb"\1", b" " + joined.replace(b".", b" ") + b" ")
-    return {*words.split(), *_PAIR.findall(dotted)}
+    if not text.isascii() and (other := set(filterfalse(bytes.isascii, tokens))):
+        tokens -= other
+        tokens.update(map(str.encode, _unicode_token().findall(b" ".join(other).decode())))
+    dotted = b" ".join([token for token in tokens if _DOT in token])
+    words = set(b" ".join(tokens).replace(b".", b" ").split()) if dotted else tokens
+    numbers = list(filter(bytes.isdigit, words))
+    words.difference_update(numbers)
+    words.update([number[:4] for number in numbers], _PAIR.findall(b" " + dotted))
+    return words
 
 
 @cache

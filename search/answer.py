@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from indexer.index.interface import Index, Selection
+from indexer.index.interface import GENERATED, Field, Index, Selection
 from indexer.model import Commit, FileChange
 from search.coverage import Coverage
 from search.filters import Filters
 from search.pages import PageReading
 from search.query import Query
-from search.readings import HashReading, Reading, find_readings
+from search.readings import HashReading, Reading, SymbolReading, find_readings
 from search.records import Event, Finding, Record, Verdict
 from search.suggestions import find_suggestions
 
@@ -27,7 +27,9 @@ class Answer:
         self._index = index
         self._names_page = any(isinstance(reading, PageReading) for reading in self.readings)
         path_groups = [] if self._names_page else self.filters.path_groups()
-        self._scope = self.filters.commits.narrowed(path_groups)._replace(arrived_after=arrived_after)
+        self._scope = self.filters.candidates().narrowed(path_groups)._replace(arrived_after=arrived_after)
+        only = self.readings[0] if len(self.readings) == 1 else None
+        self._sieve = only.sieve if isinstance(only, SymbolReading) else None
         self.uncounted_past_clips = 0
         """So many events that are only past clips do not count toward the limit. Set it before iterating."""
         self._events = self._find_events()
@@ -46,7 +48,9 @@ class Answer:
     def _find_events(self) -> Iterator[Event]:
         selections = self._selections(noise=self.filters.shows_noise)
         counted = 0
-        for commit in self._index.candidates(*selections, oldest_first=self.query.oldest_first):
+        for commit in self._index.candidates(
+            *selections, oldest_first=self.query.oldest_first, sieve=self._sieve
+        ):
             event = self._judge(commit)
             if event.findings and counted == self.query.limit:
                 self.coverage = self.coverage._replace(more=True, more_noise=True)
@@ -65,6 +69,8 @@ class Answer:
 
     def _count_other_noise(self, judged: list[Selection]) -> None:
         """Noise can match in every deploy, so only the newest of those commits are judged."""
+        if not self._index.spellings(Field.KIND, GENERATED):
+            return
         wider = [s for s, narrow in zip(self._selections(noise=True), judged, strict=True) if s != narrow]
         others = self._index.candidates(*wider, excluding=judged)
         for commit in islice(others, _MOST_NOISE_COMMITS_JUDGED):

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from fnmatch import translate
 
 from indexer.errors import BadQuery
-from indexer.index.interface import EARLIEST, LATEST, AnyOf, Field, Index, Selection
+from indexer.index.interface import EARLIEST, GENERATED, LATEST, AnyOf, Field, Index, Selection
 from indexer.model import Commit
 from indexer.words import fold
-from search.matcher import MOST_ALTERNATIVES
 from search.period import parse_period
 from search.query import Query
 from search.readings import read_hash
 from search.records import Finding, Verdict
 
+_MOST_PATHS = 10_000  # a look-up costs a hundredth of judging a commit
 _Moment = tuple[int, int]
 """A date and a position in the push."""
 
@@ -56,11 +56,18 @@ class Filters:
                 if any(fold(part) in fold(name) for part in query.authors)
             ]
 
+    def candidates(self) -> Selection:
+        """The searched commits that can have one of the wanted verdicts."""
+        verdicts = set(self._query.verdicts)
+        if verdicts == {Verdict.NOISE}:
+            return self.commits.narrowed([[(Field.KIND, GENERATED)]])
+        return self.commits._replace(flawed=verdicts == {Verdict.UNKNOWN})
+
     def path_groups(self) -> list[AnyOf]:
         if not self._query.paths:
             return []
         group = [(Field.PATH, path) for path in filter(self._included, self._index.vocabulary(Field.PATH))]
-        return [group] if len(group) <= MOST_ALTERNATIVES else []
+        return [group] if len(group) <= _MOST_PATHS else []
 
     def admits_commit(self, commit: Commit) -> bool:
         """The index knows dates, but not the place in a push that a commit as a bound also sets."""

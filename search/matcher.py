@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Protocol
 
-from indexer.index.interface import AnyOf, Field, Index
+from indexer.index.interface import AnyOf, Field, Index, Sieve
 from indexer.words import WORD_CHARACTER, find_terms, fold, joins_word
 
 Span = tuple[int, int]
-MOST_ALTERNATIVES = 3000
+MOST_ALTERNATIVES = 1000
 """Past this many terms, looking each up costs more than judging the commits that they would rule out."""
 
 _NAME_WITH_STAR = re.compile(r"(?=.*\w)(?=.*\*)[\w.:*/()-]+")
@@ -16,6 +16,10 @@ _STAR = "zq0star0qz"  # stands in for `*` while the query is split into words
 
 
 class Matcher(Protocol):
+    @property
+    def sieve(self) -> Sieve | None:
+        """None when the index's terms already tell enough."""
+
     def may_match(self, text: str) -> bool:
         """A quick test on many lines at once, markers and all. Never wrongly False."""
 
@@ -30,15 +34,38 @@ class TextMatcher:
     def __init__(self, text: str, *, case_sensitive: bool) -> None:
         self._text = text
         self._case_sensitive = case_sensitive
-        self._wild = _NAME_WITH_STAR.fullmatch(text) is not None
-        pieces = re.split(r"\*+", text) if self._wild else text.split()
-        source = _wildcard_pattern(pieces) if self._wild else r"\s++".join(map(re.escape, pieces))
-        self._pattern = re.compile(source, 0 if case_sensitive else re.IGNORECASE)
-        longest = max(pieces, key=len)
+        self._wild = "*" in text and _NAME_WITH_STAR.fullmatch(text) is not None
+        self._pieces = re.split(r"\*+", text) if self._wild else text.split()
+        source = (
+            _wildcard_pattern(self._pieces)
+            if self._wild
+            else r"[\s\xa0]++".join(map(re.escape, self._pieces))
+        )
+        # With ASCII rules for ASCII text, lower-casing bytes is all the folding that a quick test needs.
+        flags = (re.ASCII if text.isascii() else 0) | (0 if case_sensitive else re.IGNORECASE)
+        self._pattern = re.compile(source, flags)
+        longest = max(self._pieces, key=len)
         self._anchor = longest if case_sensitive else fold(longest)
 
+    @property
+    def sieve(self) -> Sieve | None:
+        text = self._text
+        if text.isidentifier() or not (self._case_sensitive or text.isascii()):
+            return None
+        pieces = [self._anchor] if self._wild else (text if self._case_sensitive else text.lower()).split()
+        search = re.compile(rb"[\s\xc2\xa0]++".join(re.escape(piece.encode()) for piece in pieces)).search
+        return lambda data: search(data if self._case_sensitive else data.lower()) is not None
+
     def may_match(self, text: str) -> bool:
-        return self._anchor in (text if self._case_sensitive else fold(text))
+        if self._case_sensitive:
+            return self._anchor in text
+        if text.isascii():
+            return self._anchor in text.lower()
+        return (
+            self._anchor.encode() in text.encode().lower()
+            if self._text.isascii()
+            else self._anchor in fold(text)
+        )
 
     def spans(self, line: str) -> list[Span]:
         spans = []
@@ -54,32 +81,34 @@ class TextMatcher:
 
     def required_terms(self, index: Index, fields: Sequence[Field]) -> list[AnyOf]:
         text = re.sub(r"\*+", _STAR, self._text) if self._wild else self._text
-        groups: list[AnyOf] = []
+        groups: list[AnyOf | None] = []
         for term in (term.decode() for term in sorted(find_terms(text))):
-            if not (self._wild and _STAR in term):
+            if self._wild and _STAR in term:
+                if "." not in term:
+                    groups.append(words_like(index, fields, term.split(_STAR), exact=self._case_sensitive))
+            elif self._case_sensitive:
                 groups.append([(field, term) for field in fields])
-            elif "." not in term and (group := words_like(index, fields, term.split(_STAR))) is not None:
-                groups.append(group)
-        return groups
+            else:
+                groups.append([(field, word) for field in fields for word in index.spellings(field, term)])
+        return [group for group in groups if group is not None]
 
 
-def words_like(index: Index, fields: Sequence[Field], pieces: Sequence[str]) -> AnyOf | None:
+def words_like(
+    index: Index, fields: Sequence[Field], pieces: Sequence[str], *, exact: bool = False
+) -> AnyOf | None:
     """Indexed words made of these pieces with anything between. None when that would not narrow."""
     longest = max(pieces, key=len)
-    if len(longest) < 2 or "".join(pieces).isdigit():  # the index shortens numbers
+    if len(longest) < 3 or "".join(pieces).isdigit():  # the index shortens numbers
         return None
-    shape = re.compile(_joined(pieces, "[^.]"))
-    group = [
-        (field, word)
-        for field in fields
-        for word in index.vocabulary(field, longest)
-        if shape.fullmatch(word)
-    ]
+    same = str if exact else fold
+    shape = re.compile(_joined([same(piece) for piece in pieces], "[^.]"))
+    words = ((field, word) for field in fields for word in index.vocabulary(field, longest))
+    group = [(field, word) for field, word in words if shape.fullmatch(same(word))]
     return group if len(group) <= MOST_ALTERNATIVES else None
 
 
 def _wildcard_pattern(pieces: Sequence[str]) -> str:
-    character = f"(?-i:{WORD_CHARACTER})"
+    character = f"(?u-i:{WORD_CHARACTER})"
     at_word_start = not pieces[0] or joins_word(pieces[0][0])
     return (f"(?<!{character})" if at_word_start else "") + _joined(pieces, character)
 

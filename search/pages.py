@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from indexer.index.interface import EARLIEST, LATEST, AnyOf, Field, Index, Selection
+from indexer.index.interface import EARLIEST, LATEST, AnyOf, Field, Index, Selection, path_ending
 from indexer.model import SHORTENED, Commit, FileChange, Status
 from indexer.words import fold
 from search.records import Finding
@@ -14,7 +14,6 @@ from search.whole_files import judge_file
 
 _URL = re.compile(r"(?:https?://[^/]*|(?:[\w-]+\.)+(?:org|com|net|io|dev)(?=/))([^?#]*).*", re.IGNORECASE)
 _LONGEST_SITE_ROOT = len(".../content/")
-_SHORTEST_ENDING = 12  # a diffstat keeps at least this much of a long file name
 
 
 class _Alias(NamedTuple):
@@ -80,12 +79,17 @@ def _find_paths(index: Index, text: str, *, case_sensitive: bool) -> set[str]:
     found: set[str] = set()
     for wanted in map(same, _spellings(url[1]) if url else [text.removeprefix("./").lstrip("/")]):
         wild = "*" in wanted and ("." in wanted or "/" in wanted)
-        ending = max(wanted.split("*"), key=len) if wild else wanted.rpartition("/")[2][-_SHORTEST_ENDING:]
-        known = index.vocabulary(Field.PATH, ending) if ending else set()
         if wild:
+            known = index.vocabulary(Field.PATH, max(wanted.split("*"), key=len))
             pattern = "*/" + re.sub(r"[\[?]", r"[\g<0>]", wanted)
             found |= {path for path in known if fnmatchcase(f"/{same(path)}", pattern)}
             continue
+        ending = path_ending(wanted)
+        known = (
+            index.vocabulary(Field.PATH, ending)
+            if ending and index.spellings(Field.ENDING, ending)
+            else set()
+        )
         whole = {path for path in known if not path.startswith(SHORTENED)}
         named = {path for path in whole if f"/{same(path)}".endswith(f"/{wanted}")}
         found |= _served_at(wanted, named, {same(path): path for path in whole}) if url else named

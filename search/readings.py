@@ -41,6 +41,7 @@ class SymbolReading:
     def __init__(self, index: Index, matcher: Matcher) -> None:
         self._index = index
         self._matcher = matcher
+        self.sieve = matcher.sieve
 
     def groups(self, *, noise: bool) -> Sequence[AnyOf]:
         return self._matcher.required_terms(self._index, (Field.CHANGED, Field.NOISE)[: 1 + noise])
@@ -62,7 +63,9 @@ class HashReading:
     def __init__(self, index: Index, digits: str) -> None:
         self._digits = digits.lower()
         start = self._digits[:HASH_PREFIX]
-        known = index.vocabulary(Field.HASH, start)
+        known = (index.spellings if len(start) == HASH_PREFIX or "r" in start else index.vocabulary)(
+            Field.HASH, start
+        )
         self.terms = [(Field.HASH, term) for term in known if self._same(term) or term == start]
 
     def groups(self, *, noise: bool) -> Sequence[AnyOf]:

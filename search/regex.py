@@ -10,11 +10,12 @@ from typing import Any
 import re2
 
 from indexer.errors import BadQuery
-from indexer.index.interface import AnyOf, Field, Index
+from indexer.index.interface import AnyOf, Field, Index, Sieve
 from indexer.words import fold
 from search.matcher import Span, words_like
 
 _FRAGMENT = re.compile(r"[a-z0-9_]{3,}")
+_NEEDS_LINE_EDGES = re.compile(r"(?<!\[)\^|\$|\\[AzB]|\\\[\^")
 _ESCAPE = re.compile(r"\\[pP]\{[^}]*\}|\\[pP].|\\.|\(\?P?<\w+>|\(\?[imsU-]+")
 
 
@@ -37,8 +38,14 @@ class RegexMatcher:
             )
             raise BadQuery(f"bad regular expression (RE2 syntax): {reason}") from None
         self._required = _required_fragments(pattern)
+        self.sieve: Sieve | None = None
+        if not _NEEDS_LINE_EDGES.search(pattern):
+            search = re2.compile(pattern.encode(), options).search
+            self.sieve = lambda data: search(data) is not None
 
     def may_match(self, text: str) -> bool:
+        if self.sieve:
+            return self.sieve(text.encode())
         folded = fold(text) if self._required else ""
         return all(any(fragment in folded for fragment in choice) for choice in self._required)
 

@@ -6,6 +6,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+from crawler.archives import hyperkitty, pipermail, public_inbox
 from crawler.errors import WrongAnswer
 from crawler.politeness import retry_after
 from crawler.ponymail import api, matching, mending
@@ -13,10 +14,11 @@ from crawler.source import parse_source
 from indexer.dialects import parse_commits
 from indexer.errors import DsearchError
 from indexer.files import read_mails
-from indexer.index.document import find_all_terms, find_facts, pack_commit, unpack_commit
+from indexer.index.document import decode_commit, find_all_terms, find_facts, pack_commit
 from indexer.mbox import split_mbox
 from indexer.merge import merge_all
 from indexer.message import parse_mail
+from indexer.packing import unpack
 from indexer.pages.rendering import render_pages
 from search import Answer, Coverage, Query
 from search.changes import find_changes
@@ -49,7 +51,7 @@ def mail(data):
     except DsearchError:
         return
     for commit in map(render_pages, merge_all(commits * 2)):
-        assert unpack_commit(pack_commit(commit)) == commit
+        assert decode_commit(unpack(pack_commit(commit))) == commit
         find_all_terms(commit), find_facts(commit)
         whole = [judge_file(file) for file in commit.files]
         found = [finding for file in commit.files for m in MATCHERS if (finding := judge_symbol(file, m))]
@@ -76,7 +78,11 @@ def query(data):
 
 def archive(data):
     text = data.decode(errors="replace")
-    for parse in (api.parse_counts, api.parse_listing, api.parse_raw):
+    for parse in (
+        *(api.parse_counts, api.parse_listing, api.parse_raw, api.parse_addresses, api.parse_list_address),
+        *(public_inbox.parse_address, public_inbox.parse_first_time, hyperkitty.parse_page),
+        *(pipermail.parse_index, pipermail.parse_mail_link, pipermail.parse_address),
+    ):
         with suppress(WrongAnswer):
             parse(data)
     with suppress(WrongAnswer):
@@ -86,6 +92,7 @@ def archive(data):
     if charset := mending.damaged_charset(data):
         mending.restore_text(data, charset, text)
     list(matching.match_mbox(lambda: [data], {}, is_whole=True))
+    public_inbox.permalink("https://example.org/commits", data), hyperkitty.key_of(data)
     retry_after(text, 0)
 
 
@@ -127,6 +134,16 @@ TARGETS = {
     archive: [
         json.dumps({"active_months": {"2025-03": 1}, "emails": [_LISTED], **_LISTED}).encode(),
         b"https://ada:x@lists.example.org:8443/list.html?commits@example.org:2025-3",
+        b"https://example.org/archives/list/commits@example.org/thread/AB2/",
+        b"https://example.org/pipermail/commits/2025-March/000001.html",
+        b"https://example.org/commits/a%2Fb@example.org/T/#u",
+        b"https://example.org/thread/a1",
+        b'{"lists": {"example.org": {"commits": 0}}, "list_raw": "<commits.example.org>", "forum": ""}',
+        b'{"count": 1, "results": [{"message_id": "a@example.org", "date": "2025-03-04T10:00:05+01:00"}]}',
+        b"<feed><id>mailto:commits@example.org</id><entry><updated>2025-03-04T10:00:05Z</updated></feed>",
+        b'<a href="2025-March.txt.gz">[ 2 KB ]</a><a href="2025q1.txt">1</a><a href="20250304.txt">1</a>'
+        b'<a href="Week-of-Mon-20250303.txt">1</a><a href="2025.txt">1</a>listinfo</html>',
+        b'<LINK REL="made" HREF="mailto:commits%40example.org?Subject=x"><A HREF="000001.html">',
         b"Tue, 04 Mar 2025 10:00:05 GMT",
         FORMS["mbox"].replace(b"utf-8", b"latin-1") + "\ufffd".encode(),
     ],

@@ -18,7 +18,7 @@ class PlainScan:
     def __init__(self, mails):
         self.commits = sorted(commits_of(mails), key=lambda commit: commit.order, reverse=True)
 
-    def candidates(self, *selections, excluding=(), oldest_first=False):
+    def candidates(self, *selections, excluding=(), oldest_first=False, sieve=None):
         return iter([] if excluding else self.commits[:: -1 if oldest_first else 1])
 
     def vocabulary(self, field, containing=""):
@@ -29,6 +29,9 @@ class PlainScan:
         return {Field.PATH: {file.path for file in files}, Field.HASH: {h[:7] for h in hashes}}.get(
             field, set()
         )
+
+    def spellings(self, field, term):
+        return self.vocabulary(field) if field == Field.HASH else {term}
 
     def holdings(self, selection):
         return Holdings()

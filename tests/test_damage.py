@@ -18,7 +18,7 @@ MAILS = [commit_mail(file_diff(f"f{number}.py", "", f"gear({number})\n")) for nu
 
 
 def segment(home):
-    return next(home.glob("index/piece-*/*.seg"))
+    return next(home.glob("index/piece-*/*.trm"))
 
 
 def flip_a_byte_and_keep_the_time(home):

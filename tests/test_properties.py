@@ -6,8 +6,9 @@ from collections import Counter
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from indexer.index.document import pack_commit, unpack_commit
+from indexer.index.document import decode_commit, pack_commit
 from indexer.mbox import split_mbox
+from indexer.packing import unpack
 from search import Answer, Coverage, History, Query
 from tests.library import add_mails, history_of
 from tests.mails import commit_mail, cut_before, fake_hash, file_diff, mbox, strip_whitespace, summary_mail
@@ -115,7 +116,7 @@ def test_a_stripped_copy_counts_the_same_lines_and_is_sure_of_no_wrong_one(edit)
 @given(edits)
 def test_a_packed_commit_comes_back_whole(edit):
     (commit,) = commits_of([mail_of(edit)])
-    assert unpack_commit(pack_commit(commit)) == commit
+    assert decode_commit(unpack(pack_commit(commit))) == commit
 
 
 @given(

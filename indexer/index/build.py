@@ -8,8 +8,9 @@ from indexer import limits
 from indexer.dialects import parse_commits
 from indexer.errors import UnreadMail
 from indexer.index.document import find_all_terms, find_facts, pack_commit
+from indexer.index.interface import name_term
 from indexer.index.manifest import PieceEntry, new_piece_folder, seal_piece
-from indexer.index.piece import PieceWriter, name_term
+from indexer.index.whoosh_piece.writer import PieceWriter
 from indexer.merge import merge_all
 from indexer.message import parse_mail
 from indexer.model import Commit
@@ -46,7 +47,7 @@ def write_pieces(folder: Path, commits: Iterable[Commit]) -> tuple[list[PieceEnt
     for commit in map(_rendered, commits):
         writer = writer or PieceWriter(new_piece_folder(folder))
         names.append(name_term(commit.repo, commit.hash))
-        writer.add(names[-1], pack_commit(commit), find_facts(commit), find_all_terms(commit))
+        writer.add(pack_commit(commit), find_facts(commit), find_all_terms(commit))
         if writer.terms > _MOST_TERMS or writer.postings > _MOST_POSTINGS:
             pieces.append(finish_piece(writer))
             writer = None

@@ -2,17 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable
 from itertools import compress
 from typing import NamedTuple
 
-from indexer.index.interface import HASH_PREFIX, Field
+from indexer.index.interface import GENERATED, HASH_PREFIX, Field, name_term, path_ending
 from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Rendering
-from indexer.packing import pack, unpack
+from indexer.packing import pack
 from indexer.words import find_terms
 
 WHOLE, ANNOUNCED = -1, -2
 CLIPPED, STRIPPED, REWRITTEN = 1, 2, 4
+_to_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
 _CHANGED_LINE = re.compile(r"\n[-+].*")
 _QUIET = frozenset({Mark.CANCELLED.value, Mark.REARRANGED.value})
 _TELLING = frozenset(mark.value for mark in Mark) - _QUIET - {Mark.CONTEXT.value}
@@ -60,12 +61,16 @@ def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:
                 changed += compress(rendering.text.split("\n"), is_changed)
     changed_terms = find_terms("\n".join(changed))
     renamed = [path for file in commit.files if file.old_path for path in (file.old_path, file.path)]
+    paths = [file.path for file in commit.files] + renamed
     blobs = [blob for file in commit.files for blob in (file.old_blob, file.new_blob)]
     hashes = (commit.hash, commit.revision, *blobs)
     return {
         Field.CHANGED: changed_terms,
         Field.NOISE: find_terms("\n".join(noise)) - changed_terms if noise else set(),
-        Field.PATH: _terms([file.path for file in commit.files] + renamed),
+        Field.PATH: _terms(paths),
+        Field.ENDING: _terms(map(path_ending, paths)),
+        Field.NAME: _terms([name_term(commit.repo, commit.hash)]),
+        Field.KIND: _terms([GENERATED] if any(file.is_generated for file in commit.files) else []),
         Field.RENAMED: _terms(renamed),
         Field.HASH: _terms(digits[:HASH_PREFIX] for digits in hashes),
         Field.REPO: _terms([commit.repo]),
@@ -79,11 +84,13 @@ def _terms(values: Iterable[str]) -> set[bytes]:
     return {value.encode() for value in values if value}
 
 
-def _lines_marked(file: FileChange, rendering: Rendering, marks: frozenset[str]) -> Iterator[str]:
-    wanted = [mark in marks for mark in rendering.marks]
-    if any(wanted):
-        yield from compress(file.hunks.split("\n"), wanted)
-        yield from compress(rendering.text.split("\n"), wanted)
+def _lines_marked(file: FileChange, rendering: Rendering, marks: frozenset[str]) -> Collection[str]:
+    """In distinct parts: markup repeats so much that this leaves a fraction to split into words."""
+    if marks.isdisjoint(rendering.marks):
+        return ()
+    wanted = list(map(marks.__contains__, rendering.marks))
+    parts = set("<".join(compress(file.hunks.split("\n"), wanted)).split("<"))
+    return parts.union(compress(rendering.text.split("\n"), wanted))
 
 
 def pack_commit(commit: Commit) -> bytes:
@@ -102,11 +109,12 @@ def pack_commit(commit: Commit) -> bytes:
                 rendering.declared,
             )
         files.append((*file[:-2], len(file.hunks), described))
-    return pack(f"{json.dumps((*commit[:-1], files), separators=(',', ':'))}\n{''.join(texts)}".encode())
+    head = _to_json((*commit[:-1], files))
+    return pack("".join([head, "\n", *texts]).encode())
 
 
-def unpack_commit(packed: bytes) -> Commit:
-    text = unpack(packed).decode()
+def decode_commit(unpacked: bytes) -> Commit:
+    text = unpacked.decode()
     at = text.index("\n") + 1
     repo, digits, date, position, lists, branches, *rest, described_files = json.loads(text[:at])
     files = []

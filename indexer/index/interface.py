@@ -1,10 +1,10 @@
 """What a search needs from an index, whichever engine holds it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from indexer.model import Commit
+from indexer.model import SHORTENED, Commit
 
 HASH_PREFIX = 7
 EARLIEST, LATEST = -(1 << 62), 1 << 62
@@ -16,6 +16,8 @@ class Field(StrEnum):
     NOISE = "noise"
     """Those that a commit has only on lines of noise."""
     PATH = "path"
+    ENDING = "ending"
+    """`path_ending` of each path: a quick way to learn that a text is no page."""
     RENAMED = "renamed"
     """Old and new paths of renamed files."""
     HASH = "hash"
@@ -24,8 +26,27 @@ class Field(StrEnum):
     BRANCH = "branch"
     LIST = "list"
     AUTHOR = "author"
+    NAME = "name"
+    """`name_term`, by which copies of a commit meet."""
+    KIND = "kind"
+    """GENERATED, for a commit with generated files."""
 
 
+GENERATED = "generated"
+_ENDING_CHARACTERS = 12  # a diffstat keeps at least this much of a long file name
+
+
+def path_ending(path: str) -> str:
+    return path.removeprefix(SHORTENED).rstrip("/").rpartition("/")[2][-_ENDING_CHARACTERS:]
+
+
+def name_term(repo: str, digits: str) -> str:
+    """Shared by all copies of a commit, however short their hashes."""
+    return f"{repo} {digits[:HASH_PREFIX]}"
+
+
+Sieve = Callable[[bytes], bool]
+"""A quick test on all of a commit's text, as UTF-8. False when the commit need not be judged."""
 AnyOf = Collection[tuple[Field, str]]
 
 
@@ -66,12 +87,19 @@ class Index(Protocol):
         """Mails that could not be read, by reason."""
 
     def candidates(
-        self, *selections: Selection, excluding: Sequence[Selection] = (), oldest_first: bool = False
+        self,
+        *selections: Selection,
+        excluding: Sequence[Selection] = (),
+        oldest_first: bool = False,
+        sieve: Sieve | None = None,
     ) -> Iterator[Commit]:
         """The commits of any of the selections in the records' order, each loaded only when asked for."""
 
     def vocabulary(self, field: Field, containing: str = "") -> set[str]:
         """The field's terms that hold this text in any letter case, perhaps with some more."""
+
+    def spellings(self, field: Field, term: str) -> set[str]:
+        """The field's terms that differ from this one at most in letter case."""
 
     def holdings(self, selection: Selection) -> Holdings: ...
 

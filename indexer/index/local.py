@@ -1,23 +1,23 @@
 """The default index: Whoosh pieces in the data folder, read as they were when it was opened."""
 
+import heapq
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
 from indexer.errors import IndexUnusable
-from indexer.index.document import ANNOUNCED, CLIPPED, REWRITTEN, WHOLE, unpack_commit
-from indexer.index.interface import EARLIEST, LATEST, AnyOf, Field, Holdings, Selection
+from indexer.index.document import ANNOUNCED, CLIPPED, REWRITTEN, WHOLE, decode_commit
+from indexer.index.interface import EARLIEST, LATEST, AnyOf, Field, Holdings, Selection, Sieve
 from indexer.index.manifest import Manifest, check_piece, index_folder, load_manifest
-from indexer.index.piece import Piece
+from indexer.index.whoosh_piece.reader import Piece, damage_as_error
 from indexer.model import Commit
-from indexer.packing import zstd
+from indexer.packing import unpack
 from indexer.store import Store
 from indexer.words import fold
-
-_FOLDED_FIELDS = (Field.CHANGED, Field.NOISE, Field.HASH)
 
 
 class LocalIndex:
@@ -28,10 +28,7 @@ class LocalIndex:
         with ExitStack() as opened:
             for entry in manifest.pieces:
                 check_piece(folder, entry, thoroughly=thoroughly)
-                try:
-                    self.pieces.append(Piece(folder / entry.name, entry.deleted))
-                except Exception as error:  # damaged pickles raise anything
-                    raise IndexUnusable(f"a file of the index cannot be read ({error})") from error
+                self.pieces.append(Piece(folder / entry.name, entry.deleted))
                 opened.callback(self.pieces[-1].close)
             self._opened = opened.pop_all()
 
@@ -52,39 +49,48 @@ class LocalIndex:
         self._opened.close()
 
     def candidates(
-        self, *selections: Selection, excluding: Sequence[Selection] = (), oldest_first: bool = False
+        self,
+        *selections: Selection,
+        excluding: Sequence[Selection] = (),
+        oldest_first: bool = False,
+        sieve: Sieve | None = None,
     ) -> Iterator[Commit]:
-        found = [
-            (piece.dates[number], piece.positions[number], at, number)
-            for at, piece in enumerate(self.pieces)
-            for number in _select_any(piece, selections) - _select_any(piece, excluding)
-        ]
-        found.sort(reverse=not oldest_first)
-        for _, tied in groupby(found, key=itemgetter(0, 1)):
-            yield from self._in_order([(self.pieces[at], number) for *_, at, number in tied], oldest_first)
-
-    def _in_order(self, tied: list[tuple[Piece, int]], oldest_first: bool) -> Iterator[Commit]:
-        """Loads each twice rather than holding all of one second in memory."""
-        if len(tied) > 1:
-            tied.sort(key=lambda place: load(*place).order, reverse=not oldest_first)
-        return (load(piece, number) for piece, number in tied)
+        streams = []
+        for piece in self.pieces:
+            if numbers := _select_any(piece, selections):
+                numbers -= _select_any(piece, excluding)
+                streams.append(_by_date(piece, numbers, oldest_first))
+        for _, same_second in groupby(
+            heapq.merge(*streams, key=itemgetter(0), reverse=not oldest_first), key=itemgetter(0)
+        ):
+            places = sorted(
+                ((p.positions[at], p, at) for _, p, at in same_second),
+                key=itemgetter(0),
+                reverse=not oldest_first,
+            )
+            for _, tied in groupby(places, key=itemgetter(0)):
+                yield from _load_in_order([place[1:] for place in tied], oldest_first, sieve)
 
     def vocabulary(self, field: Field, containing: str = "") -> set[str]:
-        terms: set[str] = set()
-        wanted = fold(containing)
-        for piece in self.pieces:
-            text = piece.vocabulary(field)
-            if not wanted:
-                terms.update(text.decode().split("\n"))
-            elif field in _FOLDED_FIELDS or text.isascii():
-                terms.update(
-                    _lines_with(text, text if field in _FOLDED_FIELDS else text.lower(), wanted.encode())
-                )
-            else:
-                terms.update(term for term in text.decode().split("\n") if wanted in fold(term))
-        return terms - {""}
+        wanted = fold(containing).encode()
+        keys = (key for piece in self.pieces for key in _lines_with(piece.vocabulary(field), wanted))
+        return {key.rpartition(b"\0")[2].decode() for key in keys}
+
+    def spellings(self, field: Field, term: str) -> set[str]:
+        return {spelling for piece in self.pieces for spelling in piece.spellings(field, term)}
 
     def holdings(self, selection: Selection) -> Holdings:
+        return (
+            self._count(selection)
+            if selection.groups or selection[1:] != Selection()[1:]
+            else self._all_holdings
+        )
+
+    @cached_property
+    def _all_holdings(self) -> Holdings:
+        return self._count(Selection())
+
+    def _count(self, selection: Selection) -> Holdings:
         dates: list[int] = []
         gaps: list[int] = []
         flaws: Counter[int] = Counter()
@@ -108,10 +114,26 @@ class LocalIndex:
 
 
 def load(piece: Piece, number: int) -> Commit:
-    try:
-        return unpack_commit(piece.packed(number))
-    except zstd.ZstdError:
-        raise IndexUnusable("a commit in the index is damaged") from None
+    with damage_as_error():
+        return decode_commit(unpack(piece.packed(number)))
+
+
+def _by_date(piece: Piece, numbers: set[int], oldest_first: bool) -> Iterator[tuple[int, Piece, int]]:
+    for number in sorted(numbers, key=piece.dates.__getitem__, reverse=not oldest_first):
+        yield piece.dates[number], piece, number
+
+
+def _load_in_order(
+    tied: list[tuple[Piece, int]], oldest_first: bool, sieve: Sieve | None
+) -> Iterator[Commit]:
+    """Tied commits are loaded twice rather than all held in memory."""
+    if len(tied) > 1:
+        tied.sort(key=lambda place: load(*place).order, reverse=not oldest_first)
+    for piece, number in tied:
+        with damage_as_error():
+            data = unpack(piece.packed(number))
+        if not sieve or sieve(data):
+            yield decode_commit(data)
 
 
 def _select_any(piece: Piece, selections: Sequence[Selection]) -> set[int]:
@@ -132,18 +154,20 @@ def _select(piece: Piece, selection: Selection) -> Collection[int]:
 def _having(piece: Piece, groups: Sequence[AnyOf]) -> set[int]:
     numbers: set[int] | None = None
     for group in sorted(groups, key=len):
-        having = set().union(*(piece.documents(field, term.encode()) for field, term in group))
+        having = set().union(*(piece.documents(field, term) for field, term in group))
         numbers = having if numbers is None else numbers & having
         if not numbers:
             break
     return (numbers or set()) - piece.deleted
 
 
-def _lines_with(text: bytes, searched: bytes, wanted: bytes) -> Iterator[str]:
-    """`searched` is `text` in lower case."""
-    at = searched.find(wanted)
+def _lines_with(text: bytes, wanted: bytes) -> Iterator[bytes]:
+    """Every line of `text` ends with a line break."""
+    if not wanted:
+        yield from text.split(b"\n")[:-1]
+        return
+    at = text.find(wanted)
     while at >= 0:
-        end = text.find(b"\n", at)
-        end = len(text) if end < 0 else end
-        yield text[text.rfind(b"\n", 0, at) + 1 : end].decode()
-        at = searched.find(wanted, end + 1)
+        end = text.index(b"\n", at)
+        yield text[text.rfind(b"\n", 0, at) + 1 : end]
+        at = text.find(wanted, end + 1)

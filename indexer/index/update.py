@@ -18,8 +18,9 @@ from indexer.index.manifest import (
     save_manifest,
     sweep,
 )
-from indexer.index.piece import Piece, PieceWriter
-from indexer.index.workers import build_batches
+from indexer.index.whoosh_piece.reader import Piece
+from indexer.index.whoosh_piece.writer import PieceWriter
+from indexer.index.workers import build_rounds
 from indexer.merge import merge_all
 from indexer.model import Commit
 from indexer.store import Store
@@ -68,14 +69,14 @@ def _extend(
         store.bytes_after(manifest.indexed_through),
     )
     unread: Unread = []
-    for last, batch_size, built in build_batches(folder, arrivals, size, parallel=parallel):
+    for last, round_size, built in build_rounds(folder, arrivals, size, parallel=parallel):
         counts = Counter(manifest.unread) + Counter(why for _, why in built.unread)
         manifest = Manifest(store.fingerprint(last), last, dict(counts), manifest.pieces + built.pieces)
         manifest = _merge_copies(folder, manifest, built.names)
         if publish:
             save_manifest(folder, manifest)
         unread += built.unread
-        advance(batch_size)
+        advance(round_size)
     while crowded := _find_crowded_tier(manifest.pieces):
         manifest = _merge_pieces(folder, manifest, crowded)
         if publish:

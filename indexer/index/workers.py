@@ -1,14 +1,17 @@
-"""Spreads batches of stored mail over the machine's cores."""
+"""Spreads stored mail over the machine's cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from indexer import limits
 from indexer.errors import DsearchError
@@ -16,61 +19,76 @@ from indexer.index.build import Built, index_arrivals
 from indexer.store import Arrival
 
 _MOST_WORKERS = 8
-_SMALLEST_BATCH_BYTES = 2 * limits.MIB
-_LARGEST_BATCH_BYTES = 256 * limits.MIB
-_LARGEST_PACKED_BYTES = 40 * limits.MIB
+_SMALLEST_SHARE_BYTES = 2 * limits.MIB
+_LARGEST_SHARE_BYTES = 256 * limits.MIB
+_LARGEST_PACKED_BYTES = 48 * limits.MIB
+_STRIPES_PER_SHARE = 24
 
 
-def build_batches(
-    folder: Path, arrivals: Iterable[Arrival], total_bytes: int, *, parallel: bool
-) -> Iterator[tuple[int, int, Built]]:
-    """Yield each batch's last arrival, size and result, in order of arrival."""
+class Round(NamedTuple):
+    last_arrival: int
+    size: int
+    built: Built
+
+
+def build_rounds(
+    folder: Path, arrivals: Iterator[Arrival], total_bytes: int, *, parallel: bool
+) -> Iterator[Round]:
+    """Each round gives every worker one share. There are as few as memory allows, since each adds pieces."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = max(1, min(cores, _MOST_WORKERS, total_bytes // _SMALLEST_BATCH_BYTES)) if parallel else 1
-    # As few batches as keep all workers equally busy: every piece costs later searches some time.
-    rounds = total_bytes // (workers * _LARGEST_BATCH_BYTES) + 1
-    batches = _batches(arrivals, total_bytes // (workers * rounds) + 1)
+    workers = max(1, min(cores, _MOST_WORKERS, total_bytes // _SMALLEST_SHARE_BYTES)) if parallel else 1
+    rounds = total_bytes // (workers * _LARGEST_SHARE_BYTES) + 1
+    with _pool(workers) as run_each:
+        while shares := _deal(arrivals, workers, total_bytes // (workers * rounds) + 1):
+            last = max(share[-1].id for share in shares)
+            size = sum(arrival.size for share in shares for arrival in share)
+            pieces, names, unread = zip(*run_each(partial(index_arrivals, folder), shares), strict=True)
+            del shares
+            yield Round(
+                last,
+                size,
+                Built(*([item for part in parts for item in part] for parts in (pieces, names, unread))),
+            )
+
+
+def _deal(arrivals: Iterator[Arrival], workers: int, share_bytes: int) -> list[list[Arrival]]:
+    """In stripes: costly stretches of a history are shared, while a push's mails mostly stay together."""
+    shares: list[list[Arrival]] = [[] for _ in range(workers)]
+    sizes, packed, turn = [0] * workers, 0, 0
+    for arrival in arrivals:
+        shares[turn].append(arrival)
+        sizes[turn] += arrival.size
+        packed += len(arrival.packed)
+        if sum(sizes) >= share_bytes * workers or packed >= _LARGEST_PACKED_BYTES * min(workers, 2):
+            break
+        if sizes[turn] - min(sizes) > share_bytes // _STRIPES_PER_SHARE:
+            turn = sizes.index(min(sizes))
+    return [share for share in shares if share]
+
+
+@contextmanager
+def _pool(workers: int) -> Iterator[Callable[..., Iterable[Built]]]:
+    """Yields a `map`."""
     if workers == 1:
-        yield from ((batch[-1].id, size, index_arrivals(folder, batch)) for batch, size in batches)
+        yield map
         return
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
-    running: deque[tuple[int, int, Future[Built]]] = deque()
-    try:
-        pool.submit(int).result()  # forks now, before this process holds any mail
-        for batch, size in batches:
-            running.append((batch[-1].id, size, pool.submit(index_arrivals, folder, batch)))
-            del batch
-            if len(running) == workers:
-                last, size, result = running.popleft()
-                yield last, size, result.result()
-        for last, size, result in running:
-            yield last, size, result.result()
-    except BrokenProcessPool:
-        raise DsearchError("an indexing process was killed; the mail is kept, so run this again") from None
-    except BaseException:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()  # shutting down would wait for its batch
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _batches(arrivals: Iterable[Arrival], wanted_bytes: int) -> Iterator[tuple[list[Arrival], int]]:
-    batch: list[Arrival] = []
-    size = packed = 0
-    for arrival in arrivals:
-        batch.append(arrival)
-        size += arrival.size
-        packed += len(arrival.packed)
-        if size >= wanted_bytes or packed >= _LARGEST_PACKED_BYTES:
-            yield batch, size
-            batch, size, packed = [], 0, 0
-    if batch:
-        yield batch, size
+    with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
+        try:
+            pool.submit(int).result()  # forks now, before this process holds any mail
+            yield pool.map
+        except BrokenProcessPool:
+            raise DsearchError(
+                "an indexing process was killed; the mail is kept, so run this again"
+            ) from None
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()  # shutting down would wait for its share
+            raise
 
 
 def _start_worker() -> None:
+    gc.set_threshold(100_000, 50, 100)  # indexing makes millions of lists and almost no cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports an interruption, once
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -1,7 +1,8 @@
 """One generated file's lines: as written, as read, and what each is compared by."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from indexer.model import CLIP, FileChange, Role
 from indexer.pages.markup import link_targets, readable
@@ -19,7 +20,7 @@ class Page:
         markup = self._apply(Does.REWRITE, without_markers(self.lines))
         self.spaced = (readable(markup) if file.path.endswith((*MARKUP, ".js")) else markup).split("\n")[1:]
         self.texts = [" ".join(line.split()) for line in self.spaced]
-        self.signatures = self._lines_with(Does.SIGNATURE) if self.role == Role.PAGE else []
+        self.signatures = self._lines_with(self.generator.signatures) if self.role == Role.PAGE else []
         self.keys = self._find_keys(markup.split("\n")[1:], revision)
         """Lines with nothing to read have none, unless their text may lie past a clip."""
 
@@ -28,12 +29,19 @@ class Page:
         return finder(self.file.path, self.lines, number, self.texts[number]) if finder else None
 
     def is_echo(self, number: int) -> bool:
-        return any(echo.search(self.lines[number]) for echo in self._patterns(Does.ECHO))
+        return any(map(self.lines[number].__contains__, self.generator.echoes))
 
     def _find_keys(self, markup: list[str], revision: str) -> dict[int, str]:
-        keys = self._apply(Does.MASK, "\n".join(self.texts)).split("\n")
+        keys = self.texts.copy()
+        # Context is the same on both sides, so only changed lines need masks.
+        changed_texts = [keys[at] for at in self.changed]
+        changed = "\n".join(changed_texts)
+        if (masked := self._apply(Does.MASK, changed)) != changed:
+            for at, key in zip(self.changed, masked.split("\n"), strict=True):
+                keys[at] = key
         for at in self._output_lines() if self._patterns(Does.MASK_OUTPUT) else ():
-            keys[at] = self._apply(Does.MASK_OUTPUT, keys[at])
+            if "." in keys[at] and self.lines[at][0] != " ":
+                keys[at] = self._apply(Does.MASK_OUTPUT, keys[at])
         for at in [at for at, line in enumerate(markup) if "://" in line or "src=" in line or "url=" in line]:
             if self.lines[at][-1] != CLIP:
                 keys[at] = f"{keys[at]} {link_targets(markup[at])}".strip()
@@ -44,7 +52,8 @@ class Page:
         self._pin_signatures(keys)
         wanted = {at: key for at, key in enumerate(keys) if key or self.lines[at].endswith(CLIP)}
         for pattern in self._patterns(Does.IGNORE):
-            wanted = {at: key for at, key in wanted.items() if not pattern.match(self.texts[at])}
+            for at in compress(self.changed, map(pattern.match, changed_texts)):
+                wanted.pop(at, None)
         return wanted
 
     def _pin_signatures(self, keys: list[str]) -> None:
@@ -67,7 +76,7 @@ class Page:
                 keys[at] = " ".join([owners.get(line[0], ""), keys[at], *links])
 
     def _output_lines(self) -> Iterator[int]:
-        starts, ends = set(self._lines_with(Does.OUTPUT_START)), set(self._lines_with(Does.OUTPUT_END))
+        starts, ends = (set(self._lines_with(marks)) for marks in self.generator.output)
         inside = False
         for at, line in enumerate(self.lines):
             inside = at in starts or (inside and not line.startswith("@"))
@@ -75,16 +84,16 @@ class Page:
                 yield at
             inside = inside and at not in ends
 
-    def _lines_with(self, does: Does) -> list[int]:
-        patterns = [pattern for pattern in self._patterns(does) if pattern.search(self.file.hunks)]
-        return [at for pattern in patterns for at, line in enumerate(self.lines) if pattern.search(line)]
+    def _lines_with(self, marks: Sequence[str]) -> list[int]:
+        present = [mark for mark in marks if mark in self.file.hunks]
+        return sorted({at for mark in present for at, line in enumerate(self.lines) if mark in line})
 
     def _patterns(self, does: Does) -> list[re.Pattern[str]]:
         return [rule.pattern for rule in self.generator.rules if rule.does is does]
 
     def _apply(self, does: Does, text: str) -> str:
         for rule in self.generator.rules:
-            if rule.does is does:
+            if rule.does is does and rule.hint in text:
                 text = rule.pattern.sub(rule.replacement, text)
         return text
 

@@ -1,7 +1,7 @@
 """Tells which generator wrote each file of a commit. In doubt a file counts as written by people."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from indexer.model import Commit, FileChange, Role
@@ -16,7 +16,8 @@ _MAY_BE_GENERATED = (
     ".inv", ".buildinfo", ".doctree", ".pickle"
 )  # fmt: skip
 _OWN_FILES = [(re.compile(path), maker, role) for maker in GENERATORS for path, role in maker.files.items()]
-_SITES = [(re.compile(maker.site), maker) for maker in GENERATORS if maker.site]
+_SITES = [(at, re.compile(maker.site)) for at, maker in enumerate(GENERATORS) if maker.site]
+_REMEMBERED_PATHS = 20_000
 
 
 class Origin(NamedTuple):
@@ -27,9 +28,8 @@ class Origin(NamedTuple):
 def find_origins(commit: Commit) -> dict[int, Origin]:
     """By the file's place in the commit."""
     possible = {at: file for at, file in enumerate(commit.files) if file.path.endswith(_MAY_BE_GENERATED)}
-    sites = sorted(
-        _find_sites([f"/{file.path}" for file in possible.values()]), key=lambda site: -len(site[0])
-    )
+    shown = {site for file in possible.values() for site in _sites_shown_by(f"/{file.path}")}
+    sites = [(folder, GENERATORS[at]) for folder, at in sorted(shown, key=lambda site: (-len(site[0]), site))]
     origins = {at: origin for at, file in possible.items() if (origin := _find_origin(file, sites))}
     if origins and commit.built_from:
         stamp = "\n+" + commit.revision
@@ -39,17 +39,10 @@ def find_origins(commit: Commit) -> dict[int, Origin]:
     return origins
 
 
-def _find_sites(paths: list[str]) -> Iterator[tuple[str, Generator]]:
-    for pattern, maker in _SITES:
-        for folder in {found[1] for path in paths if (found := pattern.match(path))}:
-            yield folder, maker
-
-
 def _find_origin(file: FileChange, sites: list[tuple[str, Generator]]) -> Origin | None:
     path = f"/{file.path}"
-    for pattern, maker, role in _OWN_FILES:
-        if pattern.search(path):
-            return Origin(maker, role)
+    if own := _own_origin(path):
+        return own
     if path.endswith(".zip"):
         # The gallery zips each example anew; only the time stamps differ when the size does not.
         rezipped = "/_downloads/" in path and file.same_size and any(maker is GALLERY for _, maker in sites)
@@ -70,10 +63,30 @@ def _find_origin(file: FileChange, sites: list[tuple[str, Generator]]) -> Origin
 def _find_page_origin(file: FileChange, path: str, sites: list[tuple[str, Generator]]) -> Origin | None:
     housed = next((maker for folder, maker in sites if _holds(folder, maker, path)), None)
     for maker in GENERATORS:
-        if maker not in (GRAPHVIZ, DOXYGEN_TABLES) and (_is_signed(file, maker) or maker is housed):
-            roles = (role for pattern, role in maker.roles.items() if re.search(pattern, path))
-            return Origin(maker, next(roles, Role.PAGE))
+        if (
+            maker is not GRAPHVIZ
+            and maker is not DOXYGEN_TABLES
+            and (maker is housed or _is_signed(file, maker))
+        ):
+            return Origin(maker, _role(path, tuple(maker.roles.items())))
     return None
+
+
+# Each deploy names mostly the same paths.
+@lru_cache(_REMEMBERED_PATHS)
+def _own_origin(path: str) -> Origin | None:
+    return next((Origin(maker, role) for pattern, maker, role in _OWN_FILES if pattern.search(path)), None)
+
+
+@lru_cache(_REMEMBERED_PATHS)
+def _role(path: str, roles: tuple[tuple[str, Role], ...]) -> Role:
+    return next((role for pattern, role in roles if re.search(pattern, path)), Role.PAGE)
+
+
+@lru_cache(_REMEMBERED_PATHS)
+def _sites_shown_by(path: str) -> tuple[tuple[str, int], ...]:
+    """Folders, each with its generator's place in GENERATORS."""
+    return tuple((found[1], at) for at, pattern in _SITES if (found := pattern.match(path)))
 
 
 def _holds(folder: str, maker: Generator, path: str) -> bool:
@@ -82,7 +95,7 @@ def _holds(folder: str, maker: Generator, path: str) -> bool:
 
 
 def _is_signed(file: FileChange, maker: Generator) -> bool:
-    return any(sign in file.hunks for sign in maker.signs)
+    return bool(file.hunks) and any(map(file.hunks.__contains__, maker.signs))
 
 
 def _is_template(file: FileChange) -> bool:

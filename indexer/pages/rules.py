@@ -18,25 +18,21 @@ class Does(Enum):
     MASK = auto()
     """Change the text for comparison only."""
     MASK_OUTPUT = auto()
-    """The same, from a line with OUTPUT_START markup to one with OUTPUT_END."""
-    OUTPUT_START = auto()
-    OUTPUT_END = auto()
+    """The same, only in what an example printed."""
     IGNORE = auto()
     """A line whose text starts so is noise."""
     SORT = auto()
     """What follows a line's first word comes in any order."""
-    SIGNATURE = auto()
-    """A line with this markup declares something, or continues a declaration."""
     TYPE_LINK = auto()
     """In a signature, group 1 tells two types of the same name apart."""
-    ECHO = auto()
-    """A line with this markup repeats what another page says."""
 
 
 class Rule(NamedTuple):
     does: Does
     pattern: re.Pattern[str]
-    replacement: str = ""
+    replacement: str
+    hint: str
+    """Text that every match holds. Looking for it is far quicker than trying the pattern."""
 
 
 class Generator(NamedTuple):
@@ -50,11 +46,17 @@ class Generator(NamedTuple):
     roles: dict[str, Role] = {}  # noqa: RUF012
     """Paths with a special role, among pages that are known to be this generator's."""
     rules: tuple[Rule, ...] = ()
+    signatures: tuple[str, ...] = ()
+    """Markup of lines that declare something, or continue a declaration."""
+    echoes: tuple[str, ...] = ()
+    """Markup of lines that repeat what another page says."""
+    output: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    """Markup that starts and that ends what an example printed."""
     declares: declared.Finder | None = None
 
 
-def _rule(does: Does, pattern: str, replacement: str = "") -> Rule:
-    return Rule(does, re.compile(pattern, re.MULTILINE), replacement)
+def _rule(does: Does, pattern: str, replacement: str = "", hint: str = "") -> Rule:
+    return Rule(does, re.compile(pattern, re.MULTILINE), replacement, hint)
 
 
 _DOXYGEN_GRAPH = r"(?:__(?:coll|inherit)__graph|/inherit_graph_\d+|__incl|/dir_\w+_dep|_i?cgraph)(?:_org)?"
@@ -93,10 +95,10 @@ DOXYGEN = Generator(
         # The footer has the time of the build, before or after Doxygen's logo.
         _rule(Does.REWRITE, r'<img class="footer".*'),
         _rule(Does.IGNORE, r"Generated (?:on .{0,30}\d{4}.{0,200} )?by(?: [Dd]oxygen)?[ \d.]*$"),
-        _rule(Does.SIGNATURE, r'class="(?:mem(?:item:\w++"|name")|param(?:type|name)"|fieldname"|title")'),
         _rule(Does.TYPE_LINK, r'href="(?:[^"#]*/)?((?:class|struct|union)[^"#/]*+)"'),
-        _rule(Does.ECHO, r'class="(?:ttc"|inherit_|reference"|mem\w+:\w+ inherit )|id="projectnumber"'),
     ),
+    signatures=('class="memitem:', 'class="memname"', 'class="param', 'class="fieldname"', 'class="title"'),
+    echoes=('class="ttc"', 'class="inherit_', " inherit p", 'class="reference"', 'id="projectnumber"'),
     declares=declared.in_doxygen,
 )
 
@@ -136,7 +138,9 @@ _SPHINX_ROLES = {r"/(?:genindex(?:-\w+)?|py-modindex)\.html$": Role.INDEX, r"/_m
 _SPHINX_RULES = (
     # An object's qualified name stands only in its anchor.
     _rule(Does.REWRITE, r'<dt (?:class="sig[^"\n]*+" )?id="([^"\n]++)">', r"<dt>\1 "),
-    _rule(Does.REWRITE, r'<(?:section|span|div)[^<>\n]{0,40}? id="module-([\w.]++)">', r"\1 "),
+    _rule(
+        Does.REWRITE, r'<(?:section|span|div)[^<>\n]{0,40}? id="module-([\w.]++)">', r"\1 ", hint='"module-'
+    ),
     _rule(Does.REWRITE, r'<a class="(?:headerlink|viewcode-back)".{0,600}?</a>'),
     _rule(Does.REWRITE, r'<span class="linenos">[ \d]*+</span>'),
     # A link to the source can hold the revision that was built and line numbers.
@@ -144,13 +148,11 @@ _SPHINX_RULES = (
         Does.REWRITE, r'<a class="reference [a-z]++" href="[^"\n]*+"><span class="viewcode-link">.{0,99}?</a>'
     ),
     # Intersphinx picks these links, and the other project's version is in them.
-    _rule(Does.REWRITE, r'href="[^"\n]*+" title="\(in [^"\n]*+"'),
+    _rule(Does.REWRITE, r'href="[^"\n]*+" title="\(in [^"\n]*+"', hint='"(in '),
     _rule(Does.MASK, r" at 0x[0-9a-f]{6,16}(?=>)"),
     _rule(Does.MASK, r"\.dev\d++\+g[0-9a-f]{7,40}\b"),
     _rule(Does.MASK, r"Last updated on [^.\n]{0,60}"),
-    _rule(Does.SIGNATURE, r'descname"|<dt (?:class="sig|id=)| id="module-'),
     _rule(Does.TYPE_LINK, r' title="([\w.]++)"'),
-    _rule(Does.ECHO, r'class="(?:toctree-l|toc-h)\d|<title>|rel="(?:next|prev)"|[cC]opyright|_static/'),
 )
 
 SPHINX = Generator(
@@ -170,6 +172,16 @@ SPHINX = Generator(
     site=r"(.*/)(?:searchindex\.js$|_sources/)",
     roles=_SPHINX_ROLES,
     rules=_SPHINX_RULES,
+    signatures=('descname"', '<dt class="sig', "<dt id=", ' id="module-'),
+    echoes=(
+        'class="toctree-l',
+        'class="toc-h',
+        "<title>",
+        'rel="next"',
+        'rel="prev"',
+        "opyright",
+        "_static/",
+    ),
     declares=declared.in_sphinx,
 )
 
@@ -184,22 +196,24 @@ GALLERY = Generator(
     rules=(
         *_SPHINX_RULES,
         # Each build runs the examples again: other timings, temporary names and random numbers.
-        _rule(Does.MASK, r"\d\d:\d\d\.\d{3}\b"),
-        _rule(
-            Does.MASK,
-            r"(?<![\d.])\d++(?:\.\d{3,}+|(?:\.\d++)?e-\d\d)" + _UNIT,
-        ),
-        _rule(Does.OUTPUT_START, r"sphx-glr-script-out|code-block:: none"),
-        _rule(Does.OUTPUT_END, r"</pre>|GENERATED FROM|code-block:: (?!none)"),
-        _rule(Does.MASK_OUTPUT, r"(?<![\d.])\d++\.\d++" + _UNIT),
+        _rule(Does.MASK, r"[0-9][0-9]:[0-9][0-9]\.[0-9]{3}\b"),
+        _rule(Does.MASK, r"[0-9](?<![0-9.].)[0-9]*+(?:\.[0-9]{3,}+|(?:\.[0-9]++)?e-[0-9][0-9])" + _UNIT),
+        _rule(Does.MASK_OUTPUT, r"[0-9](?<![0-9.].)[0-9]*+\.[0-9]++" + _UNIT),
         _rule(Does.MASK, r"/tmp[a-z0-9_]{8}\b"),
-        _rule(Does.MASK, r"((?:[Tt]ime|Elapsed)[\w ()]{0,30}: )\d++\.\d{4,}+", r"\1"),
+        _rule(Does.MASK, r"(ime\b[\w ()]{0,30}: )\d++\.\d{4,}+", r"\1"),
+        _rule(Does.MASK, r"(Elapsed[\w ()]{0,30}: )\d++\.\d{4,}+", r"\1"),
         _rule(Does.MASK, r"\.py:\d++(?=: \w*Warning:)"),
         _rule(Does.IGNORE, r"\**(?:Total running time of the script|Estimated memory usage):"),
-        _rule(Does.IGNORE, r"(?:[\w ]{0,40}: )?\d{1,3}%\|"),
+        _rule(Does.IGNORE, r"(?:[\w ]{0,40}+: )?\d{1,3}%\|"),
         # Printed arrays have no commas, which sets them apart from code.
-        _rule(Does.IGNORE, r"(?=.*?(?:\d\.\d{4}|\d\d\.\d{3}|\d{3}\.\d\d|\d{4}\.\d))[-+e\d.\[\] ]++$"),
+        _rule(Does.IGNORE, r"(?=[-+e\d.\[\] ]++$).*?(?:\d\.\d{4}|\d\d\.\d{3}|\d{3}\.\d\d|\d{4}\.\d)"),
         _rule(Does.IGNORE, r"(?:- )?(?:Time|Mem \(MB\)|\d++\.\d|\d\d:\d\d\.\d{3})$"),
+    ),
+    signatures=SPHINX.signatures,
+    echoes=SPHINX.echoes,
+    output=(
+        ("sphx-glr-script-out", "code-block:: none"),
+        ("</pre>", "GENERATED FROM", "code-block:: Python", "code-block:: default"),
     ),
     declares=declared.in_sphinx,
 )
@@ -213,9 +227,9 @@ TYPEDOC = Generator(
         # The link holds the revision that was built and the line number.
         _rule(Does.REWRITE, r'Defined in <a href="[^"\n]*+"', "Defined in <a"),
         _rule(Does.MASK, r"(Defined in \S{1,300}?):\d++", r"\1"),
-        _rule(Does.SIGNATURE, r'<h1>|class="tsd-(?:anchor-link|signature[ "])'),
         _rule(Does.TYPE_LINK, r'href="(?:[^"#]*/)?([^"#/]++)" class="tsd-signature-type'),
     ),
+    signatures=("<h1>", 'class="tsd-anchor-link', 'class="tsd-signature"', 'class="tsd-signature '),
     declares=declared.in_typedoc,
 )
 
@@ -238,18 +252,23 @@ JAVADOC = Generator(
     },
     rules=(
         _rule(Does.REWRITE, r'<span class="(?:source-line-no|sourceLineNo)">\d*+</span>'),
-        _rule(Does.REWRITE, r"&#8203;|\u200b"),
+        _rule(Does.REWRITE, "&#8203;"),
+        _rule(Does.REWRITE, "\u200b"),
         # Javadoc picks the links to other libraries, and their version is in them.
         _rule(Does.REWRITE, r'href="[^"\n]*+" (?=title="class or interface in)'),
         # Rows are numbered for the tabs above a summary table.
         _rule(Does.IGNORE, r'var (?:methods|data) = \{"i\d'),
-        _rule(
-            Does.SIGNATURE,
-            r'-signature"|<section class="detail"|<h[12] title=|<pre[^>]*+>(?:public|protected)',
-        ),
         _rule(Does.TYPE_LINK, r' title="[a-z ]+? in ([\w.]++)"'),
-        _rule(Does.ECHO, r"<title>|parent\.document\.title|[cC]opyright"),
     ),
+    signatures=(
+        '-signature"',
+        '<section class="detail"',
+        "<h1 title=",
+        "<h2 title=",
+        ">public",
+        ">protected",
+    ),
+    echoes=("<title>", "parent.document.title", "opyright"),
     declares=declared.in_javadoc,
 )
 

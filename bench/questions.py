@@ -1,0 +1,60 @@
+"""Draws queries of each kind from an index, so that no corpus needs its own list."""
+
+import random
+import re
+from typing import NamedTuple
+
+from indexer.index.interface import Field, Selection
+from search import History, Query
+from search.period import iso_day
+
+_WORDS_SAMPLED = 3000
+
+
+class Questions(NamedTuple):
+    rare: list[str]
+    common: str
+    others: dict[str, list[str]]
+    """Arguments of the command, by what they stand for."""
+    commit: str
+    last_month: str
+
+
+def draw_questions(history: History, seed: int = 1) -> Questions:
+    draw, index = random.Random(seed), history.index
+    terms = sorted(index.vocabulary(Field.CHANGED))
+    words = [
+        term for term in terms if re.fullmatch(r"[A-Za-z]+_[a-z_]{4,}|[A-Z][a-z]+[A-Z][A-Za-z]{4,}", term)
+    ]
+
+    def commits(field: Field, term: str) -> int:
+        return index.holdings(Selection([[(field, term)]])).commits
+
+    sampled = draw.sample(words, min(len(words), _WORDS_SAMPLED))
+    rare = [word for word in sampled if 1 <= commits(Field.CHANGED, word) <= 5][:5]
+    short = [term for term in terms if re.fullmatch(r"[a-z]{4,6}", term)]
+    common, second = sorted(short, key=lambda word: -commits(Field.CHANGED, word))[:2]
+    pairs = draw.sample([term for term in terms if re.fullmatch(r"\w{3,}\.\w{3,}", term)], 200)
+    pair = max(pairs, key=lambda term: commits(Field.CHANGED, term))
+    record = next(history.search(Query(rare[0], "symbol", noise=True)).records())
+    path, newest = record.path or "", next(index.candidates(Selection()))
+    others = {
+        "Qualified name": [pair if list(history.search(Query(pair, limit=1))) else pair.replace(".", "::")],
+        "Wildcard at the end": [f"{rare[0][:5]}*"],
+        "Wildcard at the start": [f"*{rare[0][-6:]}"],
+        "Two common words as a phrase": [f"{second} {common}"],
+        "Common word in a rare letter case": [common[:-1] + common[-1].upper()],
+        "Regular expression": ["-e", rf"{rare[1][:6]}\w+\("],
+        "Regular expression, no literal": ["-e", r"\d{3}x\d{3}"],
+        "Page": [path.rpartition("/")[2]],
+        "Hash": [record.commit[:10]],
+        "Common symbol in one file": [common, "--path", path],
+        "Common symbol in one kind of file": [common, "--path", "*.md"],
+        "Common symbol, one author": [common, "--author", record.author or ""],
+        "Common symbol, one month": [common, "--since", record.date[:7], "--until", record.date[:7]],
+        "Common symbol, moved only": [common, "--verdict", "moved"],
+        "A miss, with suggestions": [rare[0][:3] + "q" + rare[0][3:]],
+    }
+    if noisy := sorted(word for word in index.vocabulary(Field.NOISE) if word.isalpha())[:_WORDS_SAMPLED]:
+        others["Noise in the most commits"] = [max(noisy, key=lambda word: commits(Field.NOISE, word))]
+    return Questions(rare, common, others, record.commit, iso_day(newest.date)[:7])

@@ -1,0 +1,228 @@
+"""The measurements, in the order in which they are printed."""
+
+import re
+import shutil
+import subprocess
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from bench import peers
+from bench.against_git import pickaxe
+from bench.corpus import write_maildir, write_tenfold
+from bench.gitbox import readable_paths
+from bench.questions import draw_questions
+from bench.timing import (
+    DSEARCH,
+    Command,
+    Timing,
+    disk_megabytes,
+    heading,
+    median,
+    ratio,
+    row,
+    run_once,
+    time_call,
+    time_command,
+)
+from indexer.index.interface import Selection
+from indexer.writer import open_writer
+from search import History, Query, Record
+
+_QUICK_RUNS = 9
+_SINGLE_IMPORTS = 1000
+
+
+class Suite:
+    def __init__(self, clone: Path, revision: str, work: Path, runs: int) -> None:
+        self.clone, self.revision, self.work, self.runs = clone, revision, work, runs
+        self.maildir, self.home = work / "mail", work / "dsearch"
+        self.mails = write_maildir(clone, revision, self.maildir)
+        self.mail_megabytes = sum(path.stat().st_size for path in self.mails) / 1e6
+        print(f"## {len(self.mails):,} mails, {self.mail_megabytes:.0f} MB")
+        self.imported = median(lambda: self._import(self.home, self.maildir), runs)
+        with History(self.home) as history:
+            self.asked = draw_questions(history)
+            self._check_answers(history)
+        self.rare = self._time_rare(self.home)
+
+    def _check_answers(self, history: History) -> None:
+        """What git finds, dsearch finds or reports as cut. What dsearch finds, the mail holds."""
+        flawed = {commit.hash for commit in history.index.candidates(Selection(flawed=True))}
+        for word in self.asked.rare[:3]:
+            found = {event.commit.hash for event in history.search(Query(word, "symbol", noise=True))}
+            listed = subprocess.run(peers.ripgrep(word, self.maildir), capture_output=True, text=True).stdout
+            held = {
+                re.findall(r"\ncommit (\w{40})", Path(path).read_text())[0] for path in listed.splitlines()
+            }
+            missed = pickaxe(self.clone, self.revision, word) - found - flawed
+            if missed or not found <= held:
+                raise SystemExit(f"answers differ for {word}: missed {missed}, invented {found - held}")
+        print(f"\nAnswers agree with git and ripgrep for {', '.join(self.asked.rare[:3])}.")
+
+    def against_peers(self, names: list[str]) -> None:
+        tools = (
+            peers.Notmuch(self.maildir, self.work / "notmuch"),
+            peers.PublicInbox(self.mails, self.work / "public-inbox"),
+        )
+        heading("Beside the peers", "Work", "dsearch", "Peer", "Its figure", "Times as good")
+        disk, word = disk_megabytes(self.home), self.asked.rare[0]
+        with History(self.home) as history:
+            opened = _middle([time_call(partial(_answer, history, w), _QUICK_RUNS) for w in self.asked.rare])
+        for tool in (tool for tool in tools if tool.name in names):
+            built = median(tool.build, self.runs)
+            self._compare("Import", self.imported, tool.name, built)
+            its_disk = disk_megabytes(tool.folder) + (
+                disk_megabytes(self.maildir) if tool.name == "notmuch" else 0
+            )
+            for work, ours, theirs in (
+                ("Disk, with the mail", disk, its_disk),
+                ("Peak memory", self.imported.megabytes, built.megabytes),
+            ):
+                row(work, f"{ours:.0f} MB", tool.name, f"{theirs:.0f} MB", ratio(theirs, ours))
+            its_query = _middle(
+                [time_command(tool.query(w), _QUICK_RUNS, tool.environment) for w in self.asked.rare]
+            )
+            self._compare("Rare symbol", self.rare, tool.name, its_query)
+            self._compare("Rare symbol, our index already open", opened, tool.name, its_query)
+        self._compare(
+            "Rare symbol", self.rare, "ripgrep", time_command(peers.ripgrep(word, self.maildir), _QUICK_RUNS)
+        )
+        self._compare("Rare symbol", self.rare, "git log -S", time_command(self._git_log(word), 3))
+        common = time_command(self._dsearch(self.home, self.asked.common), _QUICK_RUNS)
+        self._compare(
+            "Common symbol", common, "git log -S", time_command(self._git_log(self.asked.common), 3)
+        )
+        self._compare(
+            "Common symbol",
+            common,
+            "git log -S, first 20",
+            time_command(self._git_log(self.asked.common, "-20"), 3),
+        )
+
+    def searches(self) -> None:
+        heading("Searches", "Kind", "Arguments", "Time", "Times a rare symbol's")
+        row("Rare symbol", f"median of {len(self.asked.rare)}", self.rare, "1.0")
+        for kind, arguments in {"Common symbol": [self.asked.common], **self.asked.others}.items():
+            timing = time_command(self._dsearch(self.home, "search", *arguments), 3)
+            row(kind, f"`{' '.join(arguments)}`", timing, ratio(timing.seconds, self.rare.seconds))
+
+    def commands(self) -> None:
+        heading("Other commands", "Command", "Time", "Peak memory")
+        quick = (
+            ["--help"],
+            ["status"],
+            ["show", self.asked.commit[:10]],
+            ["changes", "--since", self.asked.last_month],
+        )
+        slow = (["export"], ["verify"], ["reindex"], ["fill", str(self.clone)])
+        home = self._copy_of_home()
+        for arguments in (*quick, *slow):
+            command = self._dsearch(home, *arguments)
+            timing = time_command(command, 3) if arguments in quick else run_once(command, worst_exit=2)
+            row(f"`{arguments[0]}`", timing, f"{timing.megabytes:.0f} MB")
+        with import_module("tests.ponymail").PonyMail() as archive:
+            for path in self.mails[-_SINGLE_IMPORTS:]:
+                archive.add(path.read_bytes())
+            shutil.rmtree(home)
+            for work in (f"`crawl` of {len(archive.mails):,} mails on loopback", "`crawl` with nothing new"):
+                timing = run_once(self._dsearch(home, "crawl", archive.source, "--delay", "0"), worst_exit=0)
+                row(work, timing, f"{timing.megabytes:.0f} MB")
+
+    def growth(self) -> None:
+        heading("Small imports", "Work", "Time", "Compared with", "Its time", "Ratio")
+        self._one_more_mail(self._copy_of_home(), "Import one more mail")
+        singly, at_once = self.work / "singly", self.work / "at-once"
+        mails = self.mails[-_SINGLE_IMPORTS:]
+        shutil.rmtree(singly, ignore_errors=True)
+        for path in mails:
+            with open_writer(singly) as writer:
+                writer.add(path.read_bytes())
+                writer.index()
+        self._import(at_once, *mails)
+        for kind, word in (("Rare", self.asked.rare[0]), ("Common", self.asked.common)):
+            first, second = (
+                time_command(self._dsearch(home, word), _QUICK_RUNS) for home in (singly, at_once)
+            )
+            row(
+                f"{kind} symbol after {len(mails):,} imports",
+                first,
+                "one import",
+                second,
+                ratio(first.seconds, second.seconds),
+            )
+
+    def tenfold(self) -> None:
+        mail, home = self.work / "tenfold-mail", self.work / "tenfold"
+        write_tenfold(self.mails, mail)
+        heading("Ten times the mail", "Work", "Tenfold", "Compared with", "Its figure", "Ratio")
+        imported, rare = self._import(home, mail), self._time_rare(home)
+        common = [time_command(self._dsearch(at, self.asked.common), _QUICK_RUNS) for at in (home, self.home)]
+        for work, large, small in (
+            ("Import", imported, self.imported),
+            ("Rare symbol", rare, self._time_rare(self.home)),
+            ("Common symbol", common[0], common[1]),
+        ):
+            row(work, large, "the mail once", small, ratio(large.seconds, small.seconds))
+        memory = (imported.megabytes, self.imported.megabytes)
+        row("Peak memory", f"{memory[0]:.0f} MB", "the mail once", f"{memory[1]:.0f} MB", ratio(*memory))
+        scanned = time_command(peers.ripgrep_lines(self.asked.rare[0], mail), 3)
+        row("Rare symbol", rare, "ripgrep", scanned, ratio(rare.seconds, scanned.seconds))
+        self._one_more_mail(home, "Import one more mail")
+
+    def _one_more_mail(self, home: Path, work: str) -> None:
+        timings = []
+        for number, path in enumerate(self.mails[-_QUICK_RUNS:]):
+            (new := self.work / "new.eml").write_bytes(
+                re.sub(rb"\ncommit \w{4}", b"\ncommit %04d" % number, path.read_bytes())
+            )
+            timings.append(
+                (run_once(self._dsearch(home, "import", new)), self._import(self.work / "empty", new))
+            )
+        full, empty = (_middle(list(side)) for side in zip(*timings, strict=True))
+        row(work, full, "an empty store", empty, ratio(full.seconds, empty.seconds))
+
+    def _time_rare(self, home: Path) -> Timing:
+        return _middle([time_command(self._dsearch(home, word), 5) for word in self.asked.rare])
+
+    def _import(self, home: Path, *paths: Path) -> Timing:
+        shutil.rmtree(home, ignore_errors=True)
+        return run_once(self._dsearch(home, "import", *paths), worst_exit=0)
+
+    def _copy_of_home(self) -> Path:
+        shutil.rmtree(copy := self.work / "copy", ignore_errors=True)
+        shutil.copytree(self.home, copy)
+        with open_writer(copy) as writer:
+            writer.index()  # takes note of the copied files, which are otherwise checksummed each time
+        return copy
+
+    def _git_log(self, word: str, *options: str) -> Command:
+        paths = readable_paths(self.clone, self.revision)
+        return [
+            "git",
+            "-C",
+            self.clone,
+            "log",
+            "--oneline",
+            *options,
+            f"-S{word}",
+            self.revision,
+            "--",
+            *paths,
+        ]
+
+    @staticmethod
+    def _dsearch(home: Path, *arguments: str | Path) -> Command:
+        return [DSEARCH, "--home", home, *arguments]
+
+    @staticmethod
+    def _compare(work: str, ours: Timing, peer: str, theirs: Timing) -> None:
+        row(work, ours, peer, theirs, ratio(theirs.seconds, ours.seconds))
+
+
+def _answer(history: History, word: str) -> list[Record]:
+    return list(history.search(word).records())
+
+
+def _middle(timings: list[Timing]) -> Timing:
+    return sorted(timings)[len(timings) // 2]

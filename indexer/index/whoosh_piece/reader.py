@@ -1,0 +1,105 @@
+"""Reads a piece through Whoosh's table and column readers. Its searcher takes ten times as long to open."""
+
+import os
+import pickle
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from indexer.errors import IndexUnusable
+from indexer.index.document import Facts
+from indexer.index.interface import Field
+from indexer.index.whoosh_piece import FIELDS, SEGMENT, import_whoosh, term_key
+from indexer.packing import unpack
+from indexer.words import fold
+
+_StructFile = import_whoosh("whoosh.filedb.structfile").StructFile
+_OrderedHashReader = import_whoosh("whoosh.filedb.filetables").OrderedHashReader
+_VarBytesColumn = import_whoosh("whoosh.columns").VarBytesColumn
+
+TERM_STATISTICS_BYTES = 23  # Whoosh puts these before a term's inlined postings
+_FACTS = len(Facts._fields)
+_PREFIXES = {field: number.to_bytes(2, "big") for number, field in enumerate(FIELDS)}
+
+
+@contextmanager
+def damage_as_error() -> Iterator[None]:
+    """Bytes that rotted in place, where no checksum was due, make pickles raise anything."""
+    try:
+        yield
+    except (MemoryError, IndexUnusable):
+        raise
+    except Exception as error:
+        raise IndexUnusable(f"a file of the index cannot be read ({error})") from error
+
+
+class Piece:
+    """Opens all its files at once, so that it stays readable when a merge deletes them."""
+
+    def __init__(self, folder: Path, deleted: Iterable[int] = ()) -> None:
+        self.deleted = set(deleted)
+        with damage_as_error(), ExitStack() as opened:
+            names = (f"{SEGMENT}.trm", f"{SEGMENT}.commit.col", "vocabulary")
+            terms, self._column, self._vocabulary = (
+                opened.enter_context((folder / n).open("rb", buffering=512)) for n in names
+            )
+            self._terms = _OrderedHashReader(_StructFile(terms), terms.seek(0, os.SEEK_END))
+            self._facts = array("q", (folder / "facts").read_bytes())
+            self.close = opened.pop_all().close
+        columns = (self._facts[at::_FACTS] for at in range(_FACTS))
+        self.dates, self.positions, self.gaps, self.flaws, self.arrivals = columns
+
+    def __len__(self) -> int:
+        return len(self.dates)
+
+    def live(self) -> Sequence[int]:
+        return [at for at in range(len(self)) if at not in self.deleted] if self.deleted else range(len(self))
+
+    def documents(self, field: str, term: str) -> list[int]:
+        """In ascending order, deleted ones included."""
+        with damage_as_error():
+            value = self._terms.get(_PREFIXES[field] + term_key(term.encode()))
+            return _postings(value) if value else []
+
+    def named(self, name: str) -> list[int]:
+        return [at for at in self.documents(Field.NAME, name) if at not in self.deleted]
+
+    def spellings(self, field: str, term: str) -> Iterator[str]:
+        wanted = _PREFIXES[field] + fold(term).encode()
+        with damage_as_error():
+            for key in self._terms.keys_from(wanted):
+                folded, _, spelled = key[2:].partition(b"\0")
+                if key[:2] + folded != wanted:
+                    return
+                yield (spelled or folded).decode()
+
+    def all_postings(self) -> Iterator[tuple[bytes, list[int]]]:
+        """By field number and key, in order."""
+        return ((key, _postings(value)) for key, value in self._terms.items())
+
+    def vocabulary(self, field: str) -> bytes:
+        """The field's keys, one to a line."""
+        with damage_as_error():
+            start, end = self._terms.extras["vocabulary"].get(field, (0, 0))
+            self._vocabulary.seek(start)
+            return unpack(self._vocabulary.read(end - start)) if end else b""
+
+    def facts(self, number: int) -> Facts:
+        return Facts._make(self._facts[number * _FACTS : (number + 1) * _FACTS])
+
+    def packed(self, number: int) -> bytes:
+        packed: bytes = self._commits[number]
+        return packed
+
+    @cached_property
+    def _commits(self) -> Any:
+        length = self._column.seek(0, os.SEEK_END)
+        return _VarBytesColumn().reader(_StructFile(self._column), 0, length, len(self))
+
+
+def _postings(value: bytes) -> list[int]:
+    numbers: list[int] = pickle.loads(value[TERM_STATISTICS_BYTES:])[0]
+    return numbers
