@@ -12,8 +12,17 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from crawler.body import DOCUMENT_BYTES, DOWNLOAD_BYTES, Body
-from crawler.download import Transfer
-from crawler.errors import BrokenTransfer, FetchFailed, NotFound, SourceStopped, TooLarge, WrongAnswer
+from crawler.download import Target, Transfer
+from crawler.errors import (
+    USE_IMPORT,
+    BrokenTransfer,
+    FetchFailed,
+    NotFound,
+    SourceStopped,
+    TooLarge,
+    WebPage,
+    WrongAnswer,
+)
 from crawler.job import Job
 from crawler.run import Run
 from indexer.limits import MIB
@@ -49,20 +58,26 @@ class Client:
             return
         with closing(Body(self._run.writer.home, _ROBOTS_BYTES)) as body:
             try:
-                await self._retry(urljoin(self._job.source.base_url, "/robots.txt"), body, lambda _: None)
+                target = Target(urljoin(self._job.source.base_url, "/robots.txt"))
+                await self._retry(target, body, lambda _: None)
                 self.host.robots = Protego.parse(body.read().decode("utf-8-sig", "replace"))
             except (NotFound, _Forbidden):
                 self.host.robots = Protego.parse("")
             except FetchFailed as error:
                 raise SourceStopped(f"cannot read the archive's robots.txt: {error}") from None
 
-    async def get(self, url: str, parse: Callable[[bytes], Parsed]) -> Parsed:
-        """Fetch a small document. When `parse` raises WrongAnswer, it is asked for again."""
+    async def get(self, url: str, parse: Callable[[bytes], Parsed], *, is_markup: bool = False) -> Parsed:
+        """Fetch a small document. When `parse` raises WrongAnswer, it is asked for again.
+
+        With `is_markup`, only `parse` can tell the document from a wall, and raises WebPage for one.
+        """
         with closing(Body(self._run.writer.home, DOCUMENT_BYTES)) as body:
-            return await self._retry(url, body, lambda _: parse(_not_a_page(body).read()))
+            return await self._retry(
+                Target(url), body, lambda _: parse((body if is_markup else _not_a_page(body)).read())
+            )
 
     def new_download(self) -> Body:
-        return Body(self._run.writer.home, DOWNLOAD_BYTES)
+        return Body(self._run.writer.home, DOWNLOAD_BYTES, may_be_gzip_file=True)
 
     async def download(self, url: str, body: Body) -> bool:
         """Fetch something large, and say whether its end is certain.
@@ -74,11 +89,30 @@ class Client:
             _not_a_page(body)
             return "partial" not in response.flags
 
-        return await self._retry(url, body, ends_for_certain, final=(NotFound, TooLarge, BrokenTransfer))
+        return await self._retry(Target(url), body, ends_for_certain, (NotFound, TooLarge, BrokenTransfer))
+
+    async def download_whole_mbox(self, target: Target, body: Body) -> str | None:
+        """Fetch an mbox to its certain end, and return the `modified_since` for the next time.
+
+        An unmodified one leaves `body` empty. After a failure it holds what the last try brought.
+        """
+
+        def checked(response: Response) -> str | None:
+            if response.status == 304:
+                return target.modified_since
+            head = _not_a_page(body).head().lstrip()
+            if not body.is_gzip and (not head or "partial" in response.flags):
+                raise BrokenTransfer("the answer may be cut short: it has no certain end")
+            if head and not head.startswith(b"From "):
+                body.begin()
+                raise WrongAnswer("the archive's answer is not an mbox")
+            return _last_modified(response)
+
+        return await self._retry(target, body, checked)
 
     async def _retry(
         self,
-        url: str,
+        target: Target,
         body: Body,
         accept: Callable[[Response], Parsed],
         final: tuple[type[FetchFailed], ...] = (NotFound, TooLarge),
@@ -91,7 +125,7 @@ class Client:
         while True:
             tries += 1
             try:
-                result = accept(await self._ask(url, body))
+                result = accept(await self._ask(target, body))
             except FetchFailed as error:
                 self._back_off(error, tries)
                 if tries == TRIES or isinstance(error, final):
@@ -109,17 +143,19 @@ class Client:
     def _give_up(self, error: FetchFailed) -> None:
         if isinstance(error, _Throttled):
             raise SourceStopped(f"{error}; crawl again later, with a longer --delay") from None
+        if isinstance(error, WebPage):
+            raise SourceStopped(str(error)) from None
         self._failures = 0 if isinstance(error, NotFound | TooLarge) else self._failures + 1
         self._last_failure = str(error)
 
-    async def _ask(self, url: str, body: Body) -> Response:
+    async def _ask(self, target: Target, body: Body) -> Response:
         body.begin()
-        request = Transfer(self._run, body).request(url, self._job.authorization)
+        request = Transfer(self._run, body).request(target, self._job.authorization)
         try:
             response = await self._engine.download_async(request)
         except (IgnoreRequest, ValueError):
             raise FetchFailed("the archive's redirects lead nowhere") from None
-        if response.status != 200:
+        if response.status != 200 and not (response.status == 304 and target.modified_since):
             body.begin()
             raise _status_error(response.status)
         body.end()
@@ -128,8 +164,10 @@ class Client:
 
 def _status_error(status: int) -> FetchFailed | SourceStopped:
     if status in (401, 403, 451):
-        return _Forbidden(
-            f'the archive refuses access (HTTP {status}); get the mail another way and run "dsearch import"'
+        return _Forbidden(f"the archive refuses access (HTTP {status}); {USE_IMPORT}")
+    if status in (400, 501):  # HyperKitty without exports, and public-inbox without search
+        return SourceStopped(
+            f"the archive has switched this kind of request off (HTTP {status}); {USE_IMPORT}"
         )
     if status == 429:
         return _Throttled("the archive says that requests come too fast (HTTP 429)")
@@ -138,8 +176,11 @@ def _status_error(status: int) -> FetchFailed | SourceStopped:
 
 def _not_a_page(body: Body) -> Body:
     if body.head().removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"<"):
-        raise WrongAnswer(
-            "the archive answered with a web page, perhaps a maintenance notice or a wall against bots; "
-            'if that lasts, get the mail another way and run "dsearch import"'
-        )
+        raise WebPage
     return body
+
+
+def _last_modified(response: Response) -> str | None:
+    """A file that was written in this very second can change again and keep its date."""
+    modified = response.headers.get("Last-Modified")
+    return modified.decode("latin-1") if modified and modified != response.headers.get("Date") else None

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from typing import cast
+from typing import NamedTuple, cast
 
 from scrapy import Request, signals
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
@@ -27,6 +27,14 @@ def stall_seconds() -> float:
         raise DsearchError(f"DSEARCH_STALL_SECONDS is {text!r}, not a number") from None
 
 
+class Target(NamedTuple):
+    """`modified_since` is the Last-Modified of the copy that is held."""
+
+    url: str
+    method: str = "GET"
+    modified_since: str | None = None
+
+
 class Transfer:
     """Travels in a request's `meta`, and takes the answer as it arrives."""
 
@@ -36,10 +44,12 @@ class Transfer:
         self.heard_at = 0.0
         self.failure: Exception | None = None
 
-    def request(self, url: str, authorization: str | None) -> Request:
+    def request(self, target: Target, authorization: str | None) -> Request:
         # Scrapy would hold the whole answer in memory; its copy goes nowhere instead.
         meta = {"transfer": self, "body_file": os.devnull}
-        return Request(url, meta=meta, headers={"Authorization": authorization} if authorization else None)
+        headers = {"Authorization": authorization, "If-Modified-Since": target.modified_since}
+        given = {name: value for name, value in headers.items() if value}
+        return Request(target.url, method=target.method, meta=meta, headers=given)
 
 
 def transfer_of(request: Request) -> Transfer:

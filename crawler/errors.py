@@ -2,6 +2,8 @@
 
 from indexer.errors import DsearchError
 
+USE_IMPORT = 'get the mail another way and run "dsearch import"'
+
 
 class BadSource(DsearchError):
     """The user's text names no list that dsearch can crawl."""
@@ -9,6 +11,11 @@ class BadSource(DsearchError):
 
 class SourceStopped(DsearchError):
     """Nothing more is to be asked of this source in this run."""
+
+
+class NoSuchList(SourceStopped):
+    def __init__(self) -> None:
+        super().__init__("the archive has no such list, or it is private or empty; check the address")
 
 
 class FetchFailed(DsearchError):
@@ -21,6 +28,14 @@ class NotFound(FetchFailed):
 
 class WrongAnswer(FetchFailed):
     """The status was 200, but the content is not what was asked for."""
+
+
+class WebPage(WrongAnswer):
+    def __init__(self) -> None:
+        super().__init__(
+            "the archive answered with a web page, perhaps a maintenance notice or a wall against bots; "
+            f"if the URL is right and that lasts, {USE_IMPORT}"
+        )
 
 
 class BrokenTransfer(FetchFailed):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from crawler.errors import BadSource
@@ -27,6 +27,7 @@ class Job:
     source: Source
     remember: bool
     authorization: str | None = field(default=None, repr=False)
+    options: Options = field(default_factory=Options)
 
     def __post_init__(self) -> None:
         since, until = self.source.since, self.source.until
@@ -38,6 +39,10 @@ class Job:
     @property
     def delay(self) -> float:
         return DEFAULT_DELAY if self.source.delay is None else self.source.delay
+
+    def for_list(self, source: Source, remembered: Mapping[str, Source]) -> "Job":
+        """The job of one of the lists that this job's source turned out to stand for."""
+        return replace(self, source=_as_named(source, self.options, remembered))
 
 
 def plan_jobs(texts: Sequence[str], options: Options, remembered: Mapping[str, Source]) -> list[Job]:
@@ -64,10 +69,13 @@ def job_from_arguments(arguments: Mapping[str, str], remembered: Mapping[str, So
 
 
 def _named_job(text: str, options: Options, remembered: Mapping[str, Source]) -> Job:
-    source = parse_source(text)
+    source = _as_named(parse_source(text), options, remembered)
+    return Job(source, remember=True, authorization=authorization(text), options=options)
+
+
+def _as_named(source: Source, options: Options, remembered: Mapping[str, Source]) -> Source:
     # Naming a source again means "up to now", unless another end is given.
-    source = remembered.get(source.name, source)._replace(until=None)
-    return Job(_with_options(source, options), remember=True, authorization=authorization(text))
+    return _with_options(remembered.get(source.name, source)._replace(until=None), options)
 
 
 def _with_options(source: Source, options: Options) -> Source:

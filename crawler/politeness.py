@@ -1,8 +1,7 @@
 """Holds every request to robots.txt, the delay and Retry-After, and keeps it on its host."""
 
 import time
-from datetime import UTC
-from email.utils import parsedate_to_datetime
+from email.utils import mktime_tz, parsedate_tz
 from typing import TYPE_CHECKING, Self, cast
 from urllib.parse import urlsplit
 
@@ -11,7 +10,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.errors import SourceStopped
+from crawler.errors import USE_IMPORT, SourceStopped
 
 if TYPE_CHECKING:
     from crawler.spiders.archive import ArchiveSpider
@@ -41,8 +40,7 @@ class PolitenessMiddleware:
         robots = client.host.robots
         if robots and not robots.can_fetch(request.url, self._agent):
             raise SourceStopped(
-                f"the archive's robots.txt forbids {urlsplit(request.url).path}; "
-                'get the mail another way and run "dsearch import"'
+                f"the archive's robots.txt forbids {urlsplit(request.url).path}; {USE_IMPORT}"
             )
         await self._spider.run.pause(self._wait(robots))
 
@@ -66,7 +64,7 @@ class PolitenessMiddleware:
         if crawl_delay > LONGEST_WAIT_SECONDS:
             raise SourceStopped(
                 f"the archive's robots.txt asks for {crawl_delay:g} s between requests, too slow to crawl; "
-                'get the mail another way and run "dsearch import"'
+                + USE_IMPORT
             )
         delay = max(self._spider.job.delay, crawl_delay)
         return max(asked, max(host.last_answer + delay, host.rest_until) - time.monotonic())
@@ -75,11 +73,8 @@ class PolitenessMiddleware:
 def retry_after(header: str, now: float) -> float:
     """The seconds that a Retry-After header asks for, whether it gives a number or a date."""
     try:
-        if header.strip().isdecimal():
-            seconds = float(header)
-        else:
-            moment = parsedate_to_datetime(header)
-            seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - now
+        moment = parsedate_tz(header)
+        seconds = mktime_tz(moment) - now if moment else int(header)
     except (ValueError, OverflowError):
         return 0
     return min(max(seconds, 0), LONGEST_RETRY_AFTER_SECONDS)

@@ -1,9 +1,10 @@
 """Remembered sources and how far each is crawled. Changes last once the store is committed."""
 
+import json
 import sqlite3
 import time
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 SCHEMA = """
 CREATE TABLE source (
@@ -61,6 +62,15 @@ class Source(NamedTuple):
     since: str | None = None
     until: str | None = None
     delay: float | None = None
+
+    @property
+    def names_its_list(self) -> bool:
+        """Otherwise the archive must first be asked which list, or lists, it stands for."""
+        return bool(self.list_name) and not self.list_name.startswith("*")
+
+    def covers(self, address: str) -> bool:
+        """Whether this source is `*@DOMAIN`, and the address is in that domain."""
+        return self.list_name.startswith("*@") and address.endswith(self.list_name[1:])
 
     def wants(self, month: str) -> bool:
         return (self.since or month) <= month <= (self.until or month)
@@ -126,12 +136,16 @@ class Sources:
             source,
         )
 
-    def forget(self, name: str) -> bool:
-        """Drop a source and its progress, not its mail. Says whether it was remembered."""
-        return self._db.execute("DELETE FROM source WHERE name = ?", (name,)).rowcount > 0
+    def forget(self, name: str) -> None:
+        """Drop a source and its progress, not its mail."""
+        self._db.execute("DELETE FROM source WHERE name = ?", (name,))
 
     def progress(self, name: str) -> "Progress":
         return Progress(self._db, name)
+
+    def not_before(self, base_url: str) -> int:
+        """The time until which this archive asked not to be contacted."""
+        return self._number("SELECT coalesce(max(not_before), 0) FROM source WHERE base_url = ?", base_url)
 
     def failed_months(self) -> int:
         return self._number(f"SELECT count(*) FROM source_month WHERE {_FAILED}")
@@ -172,7 +186,7 @@ class Progress:
 
     def list_months(self, versions: Mapping[str, str]) -> list[Month]:
         """Record the months that the archive has now, and return them newest first."""
-        for gone in {month.month for month in self._months()} - versions.keys():
+        for gone in {month.month for month in self.months()} - versions.keys():
             self._run("DELETE FROM source_month WHERE source = ? AND month = ?", gone)
         for month, version in versions.items():
             self._run(
@@ -181,7 +195,15 @@ class Progress:
                 month,
                 version,
             )
-        return self._months()
+        return self.months()
+
+    def months(self) -> list[Month]:
+        query = f"SELECT {', '.join(Month._fields)} FROM source_month WHERE source = ? ORDER BY month DESC"
+        return [Month._make(row) for row in self._run(query)]
+
+    def reopen_month(self, month: str) -> None:
+        """Have it crawled again from its start."""
+        self._run("UPDATE source_month SET crawled_version = NULL WHERE source = ? AND month = ?", month)
 
     def finish_month(self, month: str, *, unfetched: int, revisit_at: int | None) -> None:
         self._db.execute(
@@ -210,8 +232,22 @@ class Progress:
     def miss(self, month: str, key: str, miss: Miss) -> None:
         self._run("REPLACE INTO source_mail VALUES (?, ?, ?, FALSE, ?, ?)", month, key, *miss)
 
-    def not_before(self) -> int:
-        return int(self._run("SELECT total(not_before) FROM source WHERE name = ?").fetchone()[0])
+    def expect(self, month: str, key: str) -> bool:
+        """Make a listed mail due, unless it is known. Says whether it is new."""
+        query = "INSERT OR IGNORE INTO source_mail VALUES (?, ?, ?, FALSE, 0, 0)"
+        return self._run(query, month, key).rowcount > 0
+
+    def counts(self) -> dict[str, int]:
+        """How many mails of each month are known, whether held or not."""
+        return dict(self._run("SELECT month, count(*) FROM source_mail WHERE source = ? GROUP BY month"))
+
+    def position(self) -> Any:
+        """What the source's spider last gave to `set_position`, or None."""
+        (text,) = self._run("SELECT max(position) FROM source WHERE name = ?").fetchone()
+        return json.loads(text) if text else None
+
+    def set_position(self, position: object) -> None:
+        self._db.execute("UPDATE source SET position = ? WHERE name = ?", (json.dumps(position), self._name))
 
     def finish(self, error: str | None, not_before: int = 0) -> None:
         self._db.execute(
@@ -219,10 +255,6 @@ class Progress:
                WHERE name = ?""",
             (None if error else int(time.time()), error, not_before, self._name),
         )
-
-    def _months(self) -> list[Month]:
-        query = f"SELECT {', '.join(Month._fields)} FROM source_month WHERE source = ? ORDER BY month DESC"
-        return [Month._make(row) for row in self._run(query)]
 
     def _run(self, query: str, *values: str | int | None) -> sqlite3.Cursor:
         return self._db.execute(query, (self._name, *values))

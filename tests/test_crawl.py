@@ -211,6 +211,40 @@ def test_an_unknown_list_is_not_remembered_and_stops_no_other(dsearch, archive):
     assert len(archive.asked("robots")) == 1
 
 
+def test_a_mail_s_url_stands_for_its_list(dsearch, archive):
+    fill(archive, ["2025-02", "2025-03"])
+    archive.add(change("other"), "dev@widgets.example.org")
+    done = dsearch("crawl", archive.mails[0].url, "--delay", 0, "--since", "2025-03")
+    assert f"following its list, {LIST}" in done.stderr
+    dsearch("crawl")
+    assert stored(dsearch) == originals(archive.mails[6:12])
+    assert [status.name for status in statuses(dsearch)] == [archive.source]
+    assert "no such mail" in dsearch("crawl", f"{archive.url}/thread/gone", "--delay", 0, exits=2).stderr
+
+
+def test_a_project_stands_for_its_commit_lists(dsearch, archive):
+    def crawl_project(domain, **options):
+        return dsearch("crawl", f"{archive.url}/list.html?*@{domain}.example.org", "--delay", 0, **options)
+
+    names = [
+        "commits@widgets",
+        "site-cvs@widgets",
+        "dev@widgets",
+        "commits@sub.widgets",
+        "dev@cogs",
+        "user@nuts",
+    ]
+    mails = [archive.add(change(name), f"{name}.example.org") for name in names]
+    said = f"following {LIST}, site-cvs@widgets.example.org; left out dev@widgets.example.org\n"
+    assert said in crawl_project("widgets").stderr
+    assert "following dev@cogs.example.org\n" in crawl_project("cogs").stderr
+    assert "name one of user@nuts.example.org" in crawl_project("nuts", exits=2).stderr
+    assert "no public list" in crawl_project("bolts", exits=2).stderr
+    assert stored(dsearch) == originals([*mails[:2], mails[4]])
+    dsearch("forget", f"{archive.url}/list.html?*@widgets.example.org")
+    assert [status.name for status in statuses(dsearch)] == [f"{archive.url}/list.html?dev@cogs.example.org"]
+
+
 def test_forget_keeps_the_mail(dsearch, archive, crawl):
     fill(archive, ["2025-03"])
     crawl()

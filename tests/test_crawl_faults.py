@@ -14,9 +14,10 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tests import ponymail
+from tests import faults
 from tests.command import Command
-from tests.ponymail import PonyMail, status
+from tests.faults import status
+from tests.ponymail import PonyMail
 from tests.test_crawl import archive, change, crawl, exported, fill, originals, rows_of, statuses, stored
 
 __all__ = ["archive", "crawl"]  # fixtures
@@ -35,16 +36,16 @@ def wait_for(condition):
 
 
 def test_a_month_whose_mbox_always_breaks_arrives_in_smaller_pieces(dsearch, archive, crawl):
-    faults = [
-        ponymail.stall,
-        ponymail.silence,
-        ponymail.reset,
-        ponymail.error_after_headers,
-        ponymail.cut_without_length,
-        ponymail.cut_gzip,
+    breaks = [
+        faults.stall,
+        faults.silence,
+        faults.reset,
+        faults.error_after_headers,
+        faults.cut_without_length,
+        faults.cut_gzip,
         status(500),
     ]
-    for number, fault in enumerate(faults, 1):
+    for number, fault in enumerate(breaks, 1):
         fill(archive, [f"2025-0{number}"])
         archive.fail("mbox", fault, d=f"2025-0{number}")
     assert crawl("--quiet").stderr == ""
@@ -59,19 +60,19 @@ def test_passing_faults_are_retried(dsearch, archive, crawl):
     fill(archive)
     archive.mails[0].in_mbox = False
     archive.fail("robots", status(503), times=1)
-    archive.fail("stats", ponymail.web_page, times=1, d="1990-01")
-    archive.fail("stats", ponymail.stall, times=1, d="2025-03")
-    archive.fail("stats", ponymail.cut_without_length, times=1, d="2025-02")
+    archive.fail("stats", faults.web_page, times=1, d="1990-01")
+    archive.fail("stats", faults.stall, times=1, d="2025-03")
+    archive.fail("stats", faults.cut_without_length, times=1, d="2025-02")
     archive.fail("mbox", status(429), times=2)
-    archive.fail("source", ponymail.reset, times=1)
-    archive.fail("source", ponymail.cut_gzip, times=1)
+    archive.fail("source", faults.reset, times=1)
+    archive.fail("source", faults.cut_gzip, times=1)
     assert crawl("--quiet").stderr == ""
     assert stored(dsearch) == originals(archive.mails)
 
 
 @pytest.mark.parametrize(
     ("endpoint", "fault", "reason"),
-    [("stats", status(500), "HTTP 500"), ("mbox", ponymail.web_page, "web page")],
+    [("stats", status(500), "HTTP 500"), ("stats", faults.reset, "connection failed")],
 )
 def test_a_failed_month_is_one_line_and_is_fetched_next_time(
     dsearch, archive, crawl, endpoint, fault, reason
@@ -130,7 +131,8 @@ def test_a_long_retry_after_binds_later_crawls_too(archive, crawl):
         ("mbox", status(429), "HTTP 429", 3),
         ("mbox", status(403), "refuses access", 1),
         ("robots", status(500), "cannot read the archive's robots.txt", 3),
-        ("stats", ponymail.web_page, "dsearch import", 3),
+        ("stats", faults.web_page, "dsearch import", 3),
+        ("mbox", faults.web_page, "wall against bots", 3),
         ("stats", status(302, {"Location": "/api/stats.lua?list=a&domain=b&d=1"}), "lead nowhere", 18),
     ],
 )
@@ -185,9 +187,10 @@ def test_https_needs_a_trusted_certificate_and_stays_https(dsearch, archive, tmp
 def test_input_past_a_limit_is_named_once_and_the_rest_goes_on(dsearch, archive, crawl):
     fill(archive, ["2025-03"])
     good = originals(archive.mails)
-    archive.add(change("nested") + b"Content-Type: multipart/mixed; boundary=b\n" * 100)
-    archive.fail("source", ponymail.gzip_bomb, id=archive.add(change("bomb"), in_mbox=False).id)
-    archive.fail("mbox", ponymail.gzip_bomb, d="2025-03")
+    nested = change("nested").replace(b"text/plain", b"multipart/mixed")
+    archive.add(nested + b"Content-Type: multipart/mixed; boundary=b\n" * 100)
+    archive.fail("source", faults.gzip_bomb, id=archive.add(change("bomb"), in_mbox=False).id)
+    archive.fail("mbox", faults.gzip_bomb, d="2025-03")
     errors = crawl(exits=2).stderr
     assert all(limit in errors for limit in ("unpacking limit", "download limit", "MIME depth limit"))
     assert stored(dsearch) == good
@@ -216,12 +219,12 @@ def test_a_full_disk_stops_the_crawl_and_loses_nothing(dsearch, archive, crawl, 
 def test_ctrl_c_ends_a_stalled_download_at_once(dsearch, archive, monkeypatch):
     monkeypatch.setenv("DSEARCH_STALL_SECONDS", "60")
     fill(archive)
-    archive.fail("mbox", ponymail.stall, d="2025-02")
+    archive.fail("mbox", faults.stall, d="2025-02")
     process = dsearch.start("crawl", archive.source, "--delay", 0, stderr=subprocess.PIPE, text=True)
     wait_for(lambda: len(archive.asked("mbox")) == 2)
     assert exported(dsearch) == rows_of(archive.mails[12:]), "a finished month is searchable during the crawl"
     process.send_signal(signal.SIGINT)
-    assert process.communicate(timeout=5)[1] == "Mail: 6 new, 0 duplicate, 0 unread.\ndsearch: interrupted\n"
+    assert process.communicate(timeout=5)[1] == "dsearch: interrupted\n"
     assert process.returncode == 2
     assert statuses(dsearch)[0].pending_months == ("2025-01", "2025-02")
 

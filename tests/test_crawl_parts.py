@@ -46,6 +46,63 @@ def test_every_spelling_of_a_source_has_one_name(text, name):
     assert parse_source(name) == parse_source(text)
 
 
+@pytest.mark.parametrize(
+    ("kind", "name", "pasted"),
+    [
+        ("ponymail", "list.html?*@example.org", ["list?%2A@Example.org:lte=1M"]),
+        ("ponymail", "thread/a1", ["thread.html/a1", "thread/a1?commits@example.org"]),
+        ("ponymail", "thread/a1@%3Cdev.example.org%3E", ["thread.html/a1@<dev.example.org>"]),
+        (
+            "public-inbox",
+            "mail/gear-cvs/",
+            [
+                f"mail/gear-cvs{tail}"
+                for tail in ("", "/?t=20250304100005", "/new.html", "/a%2Fb@c/", "/a%40c/T/#u", "/a1/raw")
+            ],
+        ),
+        (
+            "hyperkitty",
+            "archives/list/git@example.org/",
+            [
+                f"archives/list/{tail}"
+                for tail in (
+                    "Git%40example.org",
+                    "git@example.org/2025/3/?page=2",
+                    "git@example.org/thread/AB2/",
+                )
+            ],
+        ),
+        (
+            "pipermail",
+            "pipermail/c++-cvs/",
+            [
+                f"pipermail/c++-cvs{tail}"
+                for tail in ("", "/2025-March/thread.html#12", "/2025q1/000012.html")
+            ],
+        ),
+        ("pipermail", "archives/git/", ["archives/git/2025-March.txt.gz", "archives/git/index.html"]),
+    ],
+)
+def test_any_page_of_a_list_names_its_archive(kind, name, pasted):
+    (source,) = {parse_source(f"https://example.org/{path}") for path in [name, *pasted]}
+    assert (source.kind, source.name) == (kind, f"https://example.org/{name}")
+
+
+def test_a_pipermail_in_any_folder_is_known_by_its_volume_and_then_by_its_name():
+    source = parse_source("https://example.org/ml/git/Week-of-Mon-20250303/date.html")
+    (job,) = plan_jobs(["https://example.org/ml/git/"], Options(), {source.name: source})
+    assert job.source.kind == "pipermail"
+
+
+def test_a_project_on_the_asf_archive():
+    assert parse_source("*@Example.org")[:4] == (
+        "*@example.org",
+        "ponymail",
+        "https://lists.apache.org",
+        "*@example.org",
+    )
+
+
 def test_a_bare_address_is_on_the_asf_archive_at_a_polite_pace():
     (job,) = plan_jobs(["commits@example.org", "COMMITS@example.org"], Options(), {})
     assert (job.source.base_url, job.delay) == ("https://lists.apache.org", 5)
@@ -56,7 +113,9 @@ def test_a_bare_address_is_on_the_asf_archive_at_a_polite_pace():
     [
         "",
         "commits",
-        "*@example.org",
+        "commits@*",
+        "https://example.org/list.html?commits",
+        "https://example.org/about.html",
         "file:///list.html?a@example.org",
         "https://example.org:99999/list.html?a@example.org",
         "https://ada:s3cret@example.org/",
@@ -98,12 +157,13 @@ def test_retry_after(header, seconds):
     st.lists(st.tuples(st.binary(max_size=9), st.sampled_from([1, 1 << 20])), min_size=1, max_size=2),
     st.data(),
 )
-def test_gzip_unpacks_however_it_is_divided_and_a_cut_is_noticed(tmp_path, members, data):
+@pytest.mark.parametrize("is_file", [False, True])
+def test_gzip_unpacks_however_it_is_divided_and_a_cut_is_noticed(tmp_path, is_file, members, data):
     contents = [part * times for part, times in members]
     packed = b"".join(gzip.compress(content, 1) for content in contents)
     split = data.draw(st.integers(1, len(packed) - 2))
-    with closing(Body(tmp_path, 1 << 30)) as body:
-        body.begin(b"gzip")
+    with closing(Body(tmp_path, 1 << 30, may_be_gzip_file=is_file)) as body:
+        body.begin(b"" if is_file else b"gzip")
         body.write(packed[:split])
         body.write(packed[split:-1])
         with pytest.raises(BrokenTransfer):

@@ -1,21 +1,19 @@
 """Pony Mail's endpoints, as typed values. An answer of the wrong shape raises WrongAnswer."""
 
-import json
 import re
-from collections.abc import Callable
 from datetime import UTC, date, datetime
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
+from crawler.answers import from_json, text_field
 from crawler.client import Client
 from crawler.errors import WrongAnswer
+from crawler.source import ADDRESS
 from indexer.mbox import without_from_line
 from indexer.sources import Source
 
 _MONTH = re.compile(r"[12][0-9]{3}-(0[1-9]|1[0-2])")
 _HEADER = re.compile(rb">?From |[!-9;-z]+:")
-
-Parsed = TypeVar("Parsed")
 
 
 class Listed(NamedTuple):
@@ -41,6 +39,12 @@ class Api:
         self._client = client
         self._base_url = source.base_url
         self._list, _, self._domain = source.list_name.partition("@")
+
+    async def list_of(self, mail_id: str) -> str:
+        return await self._client.get(self._url("email", id=mail_id), parse_list_address)
+
+    async def public_lists(self) -> list[str]:
+        return await self._client.get(f"{self._base_url}/api/preferences.lua", parse_addresses)
 
     async def month_counts(self) -> dict[str, int]:
         # The counts ignore the dates, so an empty month keeps the answer small.
@@ -73,17 +77,29 @@ def day_range(first: date, last: date) -> str:
     return f"dfr={first}|dto={last}"
 
 
+def parse_list_address(content: bytes) -> str:
+    return from_json(content, _list_address)
+
+
+def parse_addresses(content: bytes) -> list[str]:
+    addresses = from_json(
+        content,
+        lambda site: [f"{name}@{domain}" for domain, names in site["lists"].items() for name in names],
+    )
+    return sorted(filter(ADDRESS.fullmatch, addresses))
+
+
 def parse_counts(content: bytes) -> dict[str, int]:
-    counts = _from_json(content, lambda stats: {m: int(n) for m, n in stats["active_months"].items()})
+    counts = from_json(content, lambda stats: {m: int(n) for m, n in stats["active_months"].items()})
     return {month: count for month, count in counts.items() if _MONTH.fullmatch(month) and count > 0}
 
 
 def parse_listing(content: bytes) -> list[Listed]:
-    return _from_json(content, lambda stats: [_listed(mail) for mail in stats["emails"]])
+    return from_json(content, lambda stats: [_listed(mail) for mail in stats["emails"]])
 
 
 def parse_decoded(content: bytes) -> Decoded:
-    return _from_json(content, _decoded)
+    return from_json(content, _decoded)
 
 
 def parse_raw(content: bytes) -> bytes:
@@ -92,31 +108,30 @@ def parse_raw(content: bytes) -> bytes:
     return without_from_line(content)
 
 
+def _list_address(mail: dict[str, Any]) -> str:
+    address: str = (mail.get("forum") or mail["list_raw"].strip("<>").replace(".", "@", 1)).lower()
+    if not ADDRESS.fullmatch(address):
+        raise ValueError("unusable address")
+    return address
+
+
 def _listed(mail: dict[str, Any]) -> Listed:
     mail_id = mail.get("mid") or mail["id"]
     if not (mail_id and mail_id.isprintable()):
         raise ValueError("unusable id")
-    return Listed(mail_id, _text(mail, "message-id").strip(), _sent(mail).date())
+    return Listed(mail_id, text_field(mail, "message-id").strip(), _sent(mail).date())
 
 
 def _decoded(mail: dict[str, Any]) -> Decoded:
-    sender = _text(mail, "from_raw") or _text(mail, "from")
+    sender = text_field(mail, "from_raw") or text_field(mail, "from")
     return Decoded(
-        sender, _text(mail, "subject"), _text(mail, "message-id"), _sent(mail), _text(mail, "body")
+        sender,
+        text_field(mail, "subject"),
+        text_field(mail, "message-id"),
+        _sent(mail),
+        text_field(mail, "body"),
     )
-
-
-def _text(mail: dict[str, Any], name: str) -> str:
-    # JSON can hold half a surrogate pair, which nothing downstream could encode.
-    return str(mail.get(name) or "").encode(errors="replace").decode()
 
 
 def _sent(mail: dict[str, Any]) -> datetime:
     return datetime.fromtimestamp(float(mail["epoch"]), UTC)
-
-
-def _from_json(content: bytes, read: Callable[[Any], Parsed]) -> Parsed:
-    try:
-        return read(json.loads(content))
-    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, OSError, RecursionError):
-        raise WrongAnswer("the answer is not what Pony Mail Foal sends; check the URL") from None

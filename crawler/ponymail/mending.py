@@ -5,13 +5,13 @@ from collections import defaultdict, deque
 from email.header import Header
 from email.utils import format_datetime
 
+from crawler.mails import body_start
 from crawler.ponymail.api import Decoded
 
 _REPLACEMENT = "\ufffd".encode()
 _CHARSET = re.compile(
     rb"""^content-type:(?:[^\n]|\n[ \t]){0,200}?charset=["']?([\w.:-]{1,40})""", re.I | re.M
 )
-_HEADERS_END = re.compile(rb"\n\r?\n|\Z")
 _WORD = re.compile(rb"\S+")
 
 
@@ -56,10 +56,6 @@ def rebuild(mail: Decoded, list_name: str) -> bytes:
     }
     head = "".join(f"{name}: {_header_value(value)}\n" for name, value in headers.items() if value)
     return f"{head}\n{mail.text}".encode()
-
-
-def body_start(raw: bytes) -> int:
-    return next(_HEADERS_END.finditer(raw)).end()
 
 
 def _header_value(value: str) -> str:

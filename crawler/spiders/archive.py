@@ -11,12 +11,12 @@ from scrapy.exceptions import CloseSpider
 from twisted.python.failure import Failure
 
 from crawler.client import Client
-from crawler.errors import FetchFailed, Interrupted, SourceStopped
+from crawler.errors import BadSource, FetchFailed, Interrupted, NoSuchList, SourceStopped
 from crawler.job import Job, job_from_arguments
 from crawler.pipeline import Mail
 from crawler.run import LogReporter, Run
 from indexer.home import find_home
-from indexer.sources import Month
+from indexer.sources import Month, Source
 from indexer.writer import open_writer
 
 AUDIT_AFTER_SECONDS = 7 * 86400
@@ -48,6 +48,10 @@ class ArchiveSpider(Spider):
         self._item_failure: BaseException | None = None
         self._position = (0, 0)
 
+    async def find_lists(self) -> list[Source]:
+        """The lists that a source stands for, when it does not name its list."""
+        raise NotImplementedError
+
     async def list_months(self) -> Mapping[str, str]:
         """Each month with mail, and a version that changes when the month does."""
         raise NotImplementedError
@@ -63,6 +67,11 @@ class ArchiveSpider(Spider):
         failure, self._item_failure = self._item_failure, None
         if failure:
             raise failure
+
+    def remember_source(self) -> None:
+        """Call it once the list is known to exist, and before any progress is recorded."""
+        if self.job.remember:
+            self.run.writer.store.sources.remember(self.job.source)
 
     def show_progress(self, label: str) -> None:
         self.run.reporter.progress(*self._position, f"{self.job.source.list_name} {label}")
@@ -90,6 +99,8 @@ class ArchiveSpider(Spider):
             try:
                 writer = stack.enter_context(open_writer(find_home()))
                 self.job = job_from_arguments(self._arguments, writer.store.sources.remembered())
+                if self.job.source.kind != self.name:
+                    raise BadSource(f"that source needs the spider {self.job.source.kind}")
                 self.run = Run(writer, LogReporter())
                 await self._crawl_or_end_run()
                 self.run.check()
@@ -103,7 +114,8 @@ class ArchiveSpider(Spider):
 
     async def _crawl_or_end_run(self) -> None:
         try:
-            await self._crawl_source()
+            for job in await self._job_for_each_list():
+                await self._crawl_source(job)
         except Interrupted:
             pass
         except Exception as error:
@@ -111,11 +123,28 @@ class ArchiveSpider(Spider):
             # A failed write may have stored half a mail.
             self.run.writer.store.rollback()
 
-    async def _crawl_source(self) -> None:
-        self.client = Client(self.crawler.engine, self.run, self.job)
-        self.progress = self.run.writer.store.sources.progress(self.job.source.name)
+    def _take_up(self, job: Job) -> None:
+        sources = self.run.writer.store.sources
+        self.job, self._last_error, self._position = job, None, (0, 0)
+        self.client = Client(self.crawler.engine, self.run, job)
+        self.progress = sources.progress(job.source.name)
         host = self.client.host
-        host.not_before = max(host.not_before, self.progress.not_before())
+        host.not_before = max(host.not_before, sources.not_before(job.source.base_url))
+
+    async def _job_for_each_list(self) -> list[Job]:
+        if self.job.source.names_its_list:
+            return [self.job]
+        self._take_up(self.job)
+        remembered = self.run.writer.store.sources.remembered()
+        try:
+            await self.client.read_robots()
+            return [self.job.for_list(source, remembered) for source in await self.find_lists()]
+        except (BadSource, SourceStopped, FetchFailed) as error:
+            self.report_error(str(error))
+            return []
+
+    async def _crawl_source(self, job: Job) -> None:
+        self._take_up(job)
         try:
             months = await self._months_to_crawl()
             for done, month in enumerate(months):
@@ -123,7 +152,7 @@ class ArchiveSpider(Spider):
                 await self._crawl_and_record(month)
         except (SourceStopped, FetchFailed) as error:
             self.report_error(str(error))
-        self.progress.finish(self._last_error, int(host.not_before))
+        self.progress.finish(self._last_error, int(self.client.host.not_before))
         self.run.writer.store.commit()
 
     async def _months_to_crawl(self) -> list[Month]:
@@ -132,9 +161,8 @@ class ArchiveSpider(Spider):
         await self.client.read_robots()
         versions = await self.list_months()
         if not versions:
-            raise SourceStopped("the archive has no such list, or it is private or empty; check the address")
-        if self.job.remember:
-            store.sources.remember(source)
+            raise NoSuchList
+        self.remember_source()
         months = [month for month in self.progress.list_months(versions) if source.wants(month.month)]
         store.commit()
         if not months:

@@ -1,18 +1,47 @@
 """The spider for Pony Mail Foal, which runs lists.apache.org."""
 
 from collections.abc import Mapping
+from urllib.parse import unquote
 
+from crawler.errors import NotFound, SourceStopped
 from crawler.ponymail.api import Api
+from crawler.ponymail.discovery import commit_lists
 from crawler.ponymail.listing import list_month
 from crawler.ponymail.month import MonthFetch
+from crawler.source import pony_mail_list
 from crawler.spiders.archive import ArchiveSpider, MonthResult
-from indexer.sources import Month
+from indexer.sources import Month, Source
 
 
 class PonyMailSpider(ArchiveSpider):
     """A month's version is its count of mails."""
 
     name = "ponymail"
+
+    async def find_lists(self) -> list[Source]:
+        source = self.job.source
+        api = Api(self.client, source)
+        addresses = await (self._lists_of_project(api) if source.list_name else self._list_of_mail(api))
+        return [pony_mail_list(source.base_url, address) for address in addresses]
+
+    async def _lists_of_project(self, api: Api) -> list[str]:
+        public = [address for address in await api.public_lists() if self.job.source.covers(address)]
+        if not public:
+            raise SourceStopped("the archive has no public list in that domain; check the address")
+        taken = commit_lists(public)
+        others = ", ".join(address for address in public if address not in taken)
+        if not taken:
+            raise SourceStopped(f"no list has a name that suggests commits; name one of {others}")
+        self.note(f"following {', '.join(taken)}" + (f"; left out {others}" if others else ""))
+        return taken
+
+    async def _list_of_mail(self, api: Api) -> list[str]:
+        try:
+            address = await api.list_of(unquote(self.job.source.name.rpartition("/")[2]))
+        except NotFound:
+            raise SourceStopped("the archive has no such mail, or it is private; check the URL") from None
+        self.note(f"following its list, {address}")
+        return [address]
 
     async def list_months(self) -> Mapping[str, str]:
         counts = await Api(self.client, self.job.source).month_counts()

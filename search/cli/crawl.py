@@ -71,13 +71,15 @@ def command(
 ) -> None:
     """Fetch and index new mail from list archives.
 
-    SOURCE is a list's address on lists.apache.org, or its page in any Pony Mail archive. It is remembered
+    SOURCE is a list's address on lists.apache.org, *@DOMAIN for a project's commit lists there, or the URL
+    of a list, month or mail in a Pony Mail, public-inbox, HyperKitty or Pipermail archive. It is remembered
     with its options. Without one, all remembered sources are updated.
 
     \b
     Examples:
       dsearch crawl commits@tvm.apache.org --since 2025-08
-      dsearch crawl "https://lists.apache.org/list.html?commits@tvm.apache.org"
+      dsearch crawl "*@tvm.apache.org"
+      dsearch crawl https://lists.example.org/pipermail/commits/
       dsearch crawl --quiet
     """
     if delay is not None and not 0 <= delay < math.inf:

@@ -4,6 +4,7 @@ import click
 
 from crawler.errors import BadSource
 from crawler.source import parse_source
+from indexer.sources import Source
 from indexer.writer import open_writer
 from search.cli.options import current_home, home_option
 from search.cli.terminal import note
@@ -16,14 +17,22 @@ def command(source: str) -> None:
     """Stop following a source. Its mail stays searchable.
 
     \b
-    Example:
+    Examples:
       dsearch forget commits@tvm.apache.org
+      dsearch forget "*@tvm.apache.org"
     """
-    name = parse_source(source).name
+    named = parse_source(source)
     with open_writer(current_home()) as writer:
-        sources = writer.store.sources
-        if not sources.forget(name):
-            followed = ", ".join(sources.remembered()) or "none"
-            raise BadSource(f"{name} is not a remembered source; those are: {followed}")
+        remembered = writer.store.sources.remembered()
+        names = [name for name, known in remembered.items() if _stands_for(named, known)]
+        if not names:
+            followed = ", ".join(remembered) or "none"
+            raise BadSource(f"{named.name} is not a remembered source; those are: {followed}")
+        for name in names:
+            writer.store.sources.forget(name)
         writer.store.commit()
-    note(f"No longer following {name}. Its mail is kept.")
+    note(f"No longer following {', '.join(names)}. The mail is kept.")
+
+
+def _stands_for(named: Source, known: Source) -> bool:
+    return named.name == known.name or (named.base_url == known.base_url and named.covers(known.list_name))

@@ -1,0 +1,1 @@
+"""What public-inbox, HyperKitty and Pipermail are asked, and how their answers are read."""
