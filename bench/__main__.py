@@ -5,7 +5,7 @@ import click
 from bench.suite import Suite
 
 _PEERS = ("notmuch", "public-inbox")
-_PARTS = ("peers", "searches", "commands", "growth", "tenfold")
+_PARTS = ("peers", "searches", "commands", "growth", "tenfold", "web")
 
 
 @click.command()

@@ -25,6 +25,7 @@ from bench.timing import (
     time_call,
     time_command,
 )
+from bench.web import load, serving
 from indexer.index.interface import Selection
 from indexer.writer import open_writer
 from search import History, Query, Record
@@ -169,6 +170,29 @@ class Suite:
         scanned = time_command(peers.ripgrep_lines(self.asked.rare[0], mail), 3)
         row("Rare symbol", rare, "ripgrep", scanned, ratio(rare.seconds, scanned.seconds))
         self._one_more_mail(home, "Import one more mail")
+
+    def web(self) -> None:
+        heading("In a browser", "Work", "Time", "Compared with", "Its time", "Ratio")
+        home = self._copy_of_home()
+        with serving(home) as fetch:
+            page = _middle([time_call(partial(fetch, f"/?q={word}"), 25) for word in self.asked.rare])
+            command = self._time_rare(home)
+            row("A rare symbol's page", page, "the command", command, f"{page.seconds / command.seconds:.2f}")
+            paths = [
+                *(f"/?q={word}" for word in self.asked.rare),
+                f"/commit/{self.asked.commit}",
+                "/api/search?n=20&q=" + self.asked.common,
+                "/",
+            ]
+            write_tenfold(self.mails, mail := self.work / "tenfold-mail")
+            with subprocess.Popen(
+                self._dsearch(home, "import", "--quiet", *sorted(mail.iterdir())[1:4])
+            ) as writer:
+                served, failed = load(fetch, paths, clients=8, seconds=60)
+                overlap = "the whole minute" if writer.poll() is None else "part of the minute"
+        print(
+            f"\n8 clients for a minute, an import running for {overlap}: {served:,} answers, {failed} errors."
+        )
 
     def _one_more_mail(self, home: Path, work: str) -> None:
         timings = []

@@ -2,12 +2,17 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
+from functools import cached_property
+from pathlib import Path
 from typing import Self
 
 from indexer.home import find_home
 from indexer.index.interface import Index, Selection
-from indexer.store import Store
+from indexer.index.manifest import manifest_file
+from indexer.sources import SourceStatus
+from indexer.store import FILE_NAME, Store
+from search.activity import Month, find_months
 from search.answer import Answer
 from search.changes import Change, find_changes
 from search.coverage import Coverage
@@ -24,6 +29,7 @@ class History:
         from indexer.index.local import LocalIndex  # `--help` need not wait for Whoosh
 
         self.home = find_home(home)
+        self._stamp = _stamp(self.home)
         with ExitStack() as opened:
             store = opened.enter_context(closing(Store.open(self.home)))
             self.index: Index = LocalIndex.open(self.home, store)
@@ -58,9 +64,31 @@ class History:
         """The symbols and pages that came, went or changed within the query's dates and filters."""
         return Changes(self.search(query._replace(text=None, verdicts=(), limit=None)), query)
 
+    def sources(self) -> list[SourceStatus]:
+        return self.store.sources.statuses()
+
+    @cached_property
+    def months(self) -> list[Month]:
+        """Every month from the first to the last that is held or known to be missing."""
+        return find_months(self.index.days(), self.sources())
+
+    def is_current(self) -> bool:
+        """False once a writer has changed the folder."""
+        return self._stamp == _stamp(self.home)
+
     def coverage(self) -> Coverage:
         """What the whole store holds and lacks."""
         return self._gaps._replace(searched=self.index.holdings(Selection()))
+
+
+def _stamp(home: Path) -> list[tuple[int, int, int]]:
+    """A change leaves a new manifest, or a write to the store or its log. Readers leave an empty log."""
+    stamps = []
+    for path in (manifest_file(home), home / FILE_NAME, home / f"{FILE_NAME}-wal"):
+        with suppress(OSError):
+            status = path.stat()
+            stamps += [(status.st_ino, status.st_mtime_ns, status.st_size)] if status.st_size else []
+    return stamps
 
 
 class Changes:

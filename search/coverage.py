@@ -1,13 +1,32 @@
 """What was searched and what is known to be missing: the end of every answer."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from indexer.index.interface import Holdings
+from indexer.sources import SourceStatus
 from search.period import iso_day
+
+NOISE_HINT = "(--all shows noise)"
+_MOST_NAMED = 8
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+
+
+def some_of(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def source_gaps(source: SourceStatus) -> list[str]:
+    gaps = (
+        source.failed_months and f"failed: {some_of(source.failed_months)}",
+        source.pending_months and f"not crawled yet: {some_of(source.pending_months)}",
+        source.unfetched_mails and f"{counted(source.unfetched_mails, 'listed mail')} could not be fetched",
+    )
+    return [str(gap) for gap in gaps if gap]
 
 
 class Coverage(NamedTuple):
@@ -38,7 +57,8 @@ class Coverage(NamedTuple):
         if self.store_is_empty:
             return 'No mail yet. Run "dsearch crawl commits@tvm.apache.org" or "dsearch import PATH" first.'
         if not self.searched.commits:
-            return "No change: there is no commit to search within these dates and filters."
+            where = "yet" if self.unindexed_mails else "within these dates and filters"
+            return f"No change: there is no commit to search {where}."
         if self.more:
             return f"{self.changes:,} shown, more exist, in {self.span()}."
         return f"{counted(self.changes, 'change') if self.changes else 'No change'} in {self.span()}."
@@ -56,8 +76,8 @@ class Coverage(NamedTuple):
             return []
         files = f"{'at least ' if self.more_noise else ''}{counted(self.noise_files, 'file')}"
         if self.changes:
-            return [f"Hidden as noise: {files} (--all shows noise)."]
-        return [f"The only matches are hidden as noise: {files} (--all shows noise)."]
+            return [f"Hidden as noise: {files} {NOISE_HINT}."]
+        return [f"The only matches are hidden as noise: {files} {NOISE_HINT}."]
 
     def gaps(self) -> list[str]:
         """One sentence for each kind of missing thing."""

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from search.changes import Change, documents
+from search.changes import Change, documents, enclosing_names
 from search.records import Verdict
 
 RENAMED, PASSING = "renamed", "added and removed again"
+_SECTIONS = ("removed", RENAMED, "changed", "moved", "added", PASSING, "unknown", "noise")
 
 
 class Outcome(NamedTuple):
@@ -27,6 +28,10 @@ class Outcome(NamedTuple):
     is_minor: bool
     has_diff: bool
 
+    @property
+    def is_telling(self) -> bool:
+        return self.has_diff and not self.is_minor
+
 
 def find_outcomes(changes: Iterable[Change]) -> list[Outcome]:
     histories: dict[tuple[str, ...], list[Outcome]] = defaultdict(list)
@@ -35,6 +40,28 @@ def find_outcomes(changes: Iterable[Change]) -> list[Outcome]:
     outcomes = [_net(life) for _, history in sorted(histories.items()) for life in _lives(history)]
     new_names = {(outcome.repo, outcome.where, outcome.new_name) for outcome in outcomes}
     return [o for o in outcomes if o.verdict != Verdict.ADDED or (o.repo, o.where, o.name) not in new_names]
+
+
+def in_sections(outcomes: Sequence[Outcome]) -> Iterator[tuple[str, list[Outcome]]]:
+    """Each with its title, the most urgent to a reader first."""
+    for kind in ("symbol", "page"):
+        for verdict in _SECTIONS:
+            if chosen := [
+                outcome for outcome in outcomes if (outcome.kind, outcome.verdict) == (kind, verdict)
+            ]:
+                yield f"{kind.capitalize()}s {verdict} ({len(chosen):,})", chosen
+
+
+def with_members(section: Sequence[Outcome]) -> list[tuple[Outcome, list[Outcome]]]:
+    """The members of a class or module that came or went are put under it."""
+    folds = section[0].kind == "symbol" and section[0].verdict not in (Verdict.CHANGED, Verdict.UNKNOWN)
+    names = {outcome.name for outcome in section if not outcome.where} if folds else set()
+    members: dict[str | None, list[Outcome]] = defaultdict(list)
+    for outcome in section:
+        members[next((outer for outer in enclosing_names(outcome.name) if outer in names), None)].append(
+            outcome
+        )
+    return [(outcome, members[outcome.name]) for outcome in members[None]]
 
 
 def _as_outcome(change: Change) -> Outcome:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from indexer.model import Commit, FileChange, Role
+from indexer.model import Commit, FileChange, Role, Status
 from search.period import iso_time
 
 
@@ -87,6 +87,7 @@ class Finding(NamedTuple):
             self.is_minor,
             self.file.role,
             self.file.is_source_copy,
+            not (self.file.is_generated and self.file.status in (Status.ADDED, Status.REMOVED)),
             self.verdict == Verdict.MOVED and self.of_symbol,
             not self.replaced_by,
             -len(self.gone) - len(self.come) if self.declared else 0,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from indexer.likeness import pair_lines
@@ -23,11 +24,32 @@ class DiffLine(NamedTuple):
     text: str = ""
     changed: Sequence[Span] = ()
 
+    @property
+    def parts(self) -> list[tuple[str, bool]]:
+        """The text in stretches, each with whether it changed."""
+        edges = [0, *(edge for span in self.changed for edge in span), len(self.text)]
+        return [(self.text[start:end], bool(at % 2)) for at, (start, end) in enumerate(pairwise(edges))]
 
-def diff_lines(finding: Finding, *, context: int) -> Iterator[DiffLine]:
+
+def before_and_after(before: str | None, after: str | None) -> list[DiffLine]:
+    if before and after and before != after:
+        return [
+            DiffLine("-", before, _changed_spans(before, after)),
+            DiffLine("+", after, _changed_spans(after, before)),
+        ]
+    sides = [(" ", before)] if before == after else [("-", before), ("+", after)]
+    return [DiffLine(marker, text) for marker, text in sides if text]
+
+
+def diff_lines(
+    finding: Finding, *, context: int, most: int | None = None, as_written: bool | None = None
+) -> Iterator[DiffLine]:
+    """Around the first `most` lines that carry the verdict. By default, generated pages lose markup."""
     lines = Lines(finding.file)
+    finding = finding._replace(lines=finding.lines[:most])
     wanted = _with_twins(lines, finding) if finding.of_symbol else set(finding.lines)
-    as_written = finding.verdict == Verdict.NOISE or not finding.file.is_generated
+    if as_written is None:
+        as_written = finding.verdict == Verdict.NOISE or not finding.file.is_generated
     removed, added = (
         {at: _text(lines, at, as_written) for at in lines.on_side(side, wanted)} for side in "-+"
     )
@@ -35,7 +57,9 @@ def diff_lines(finding: Finding, *, context: int) -> Iterator[DiffLine]:
     twins |= {new: old for old, new in twins.items()}
     near = {at + step for at in wanted for step in range(-context, context + 1)}
     previous = None
-    for at in sorted(wanted | {at for at in near if 0 < at < len(lines.raw) and _is_context(lines, at)}):
+    for at in sorted(
+        wanted | {at for at in near if 0 < at < len(lines.raw) and _is_context(lines, at, as_written)}
+    ):
         if previous is not None and any(_separates(lines, between) for between in range(previous + 1, at)):
             yield DiffLine(GAP)
         previous = at
@@ -54,10 +78,8 @@ def _with_twins(lines: Lines, finding: Finding) -> set[int]:
     return wanted
 
 
-def _is_context(lines: Lines, number: int) -> bool:
-    return lines.side(number) == " " and (
-        not lines.readable or not lines.file.is_generated or bool(lines.readable[number])
-    )
+def _is_context(lines: Lines, number: int, as_written: bool) -> bool:
+    return lines.side(number) == " " and (as_written or not lines.readable or bool(lines.readable[number]))
 
 
 def _separates(lines: Lines, number: int) -> bool:

@@ -10,17 +10,10 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import pytest
-
 from tests.faults import Answer, FaultyServer
+from tests.installed import require
 
 HYPERKITTY_PYTHON = Path(__file__).parents[1] / ".hyperkitty/bin/python"
-
-
-def require(is_installed, name):
-    if not is_installed:
-        stop = pytest.fail if os.environ.get("DSEARCH_REQUIRE_SERVERS") else pytest.skip
-        stop(f"{name} is not installed; .ci/run installs it")
 
 
 def _free_port():

@@ -103,4 +103,7 @@ class Index(Protocol):
 
     def holdings(self, selection: Selection) -> Holdings: ...
 
+    def days(self) -> dict[int, tuple[int, int]]:
+        """Commits, and those among them with a gap, by days since 1970."""
+
     def close(self) -> None: ...

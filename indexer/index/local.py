@@ -86,6 +86,11 @@ class LocalIndex:
             else self._all_holdings
         )
 
+    def days(self) -> dict[int, tuple[int, int]]:
+        places = [(piece.dates[at] // 86400, piece.gaps[at]) for piece in self.pieces for at in piece.live()]
+        with_gap = Counter(day for day, gap in places if gap != WHOLE)
+        return {day: (count, with_gap[day]) for day, count in Counter(day for day, _ in places).items()}
+
     @cached_property
     def _all_holdings(self) -> Holdings:
         return self._count(Selection())

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import zlib
 from pathlib import Path
 from typing import NamedTuple
@@ -41,6 +40,10 @@ class Manifest(NamedTuple):
 
 def index_folder(home: Path) -> Path:
     return home / "index"
+
+
+def manifest_file(home: Path) -> Path:
+    return index_folder(home) / _FILE_NAME
 
 
 def new_piece_folder(folder: Path) -> Path:
@@ -113,10 +116,12 @@ def save_manifest(folder: Path, manifest: Manifest) -> None:
 
 def sweep(folder: Path, keep: list[PieceEntry]) -> None:
     """Delete merged pieces, and what a killed writer left."""
+    from shutil import rmtree  # searches load this module too
+
     kept = {entry.name for entry in keep}
     for path in folder.iterdir():
         if _PIECE_NAME.fullmatch(path.name) and path.name not in kept:
-            shutil.rmtree(path, ignore_errors=True)
+            rmtree(path, ignore_errors=True)
 
 
 def _checksum(path: Path) -> int:

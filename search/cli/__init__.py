@@ -1,5 +1,7 @@
 """The `dsearch` command: finds the subcommand, and turns failures into one line and an exit code."""
 
+import errno
+import gc
 import io
 import os
 import sqlite3
@@ -29,6 +31,7 @@ _MODULES = {
     "status": "status",
     "verify": "verify",
     "reindex": "reindex",
+    "serve": "serve",
 }
 
 
@@ -64,8 +67,11 @@ class _Commands(click.Group):
             _fail(str(error), EXIT_BUSY)
         except IndexUnusable as error:
             _fail(f'{error}; run "dsearch reindex"')
-        except (DsearchError, OSError) as error:
+        except DsearchError as error:
             _fail(str(error))
+        except OSError as error:
+            is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+            _fail("the disk is full; make room, then run this again" if is_full else str(error))
         except sqlite3.Error as error:
             _fail(f"cannot use the store: {error}; {_advice(error)}")
         except MemoryError:
@@ -111,6 +117,7 @@ def main() -> None:
       dsearch prefetch_scope
       dsearch export -o changes.csv
     """
+    gc.set_threshold(50_000, 20, 100)  # commands make many small tuples and almost no cycles
     # Python leaves these None when the caller closed them.
     sys.stdin, sys.stdout = sys.stdin or _nowhere("r"), sys.stdout or _nowhere("w")
     if isinstance(sys.stdout, io.TextIOWrapper):

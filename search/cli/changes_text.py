@@ -1,49 +1,30 @@
 """A period's changes as text: one line for each name, with what became of it in the end."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from indexer.likeness import shared_start
-from search.changes import Change, enclosing_names
+from search.changes import Change
 from search.cli.style import paint, say
 from search.coverage import counted
 from search.lines import shorten
-from search.outcomes import PASSING, RENAMED, Outcome, find_outcomes
+from search.outcomes import Outcome, find_outcomes, in_sections, with_members
 from search.period import iso_day
 from search.records import Verdict
 
-_SECTIONS = ("removed", RENAMED, "changed", "moved", "added", PASSING, "unknown", "noise")
 _EDITED_PAGES_NAMED = 10
 
 
 def print_changes(changes: Iterable[Change], *, whole: bool) -> None:
-    outcomes = find_outcomes(changes)
-    for kind, print_section in (("symbol", _print_symbols), ("page", _print_pages)):
-        for section in _SECTIONS:
-            if chosen := [
-                outcome for outcome in outcomes if (outcome.kind, outcome.verdict) == (kind, section)
-            ]:
-                say(paint(f"{kind.capitalize()}s {section} ({len(chosen):,})", section, bold=True))
-                print_section(chosen, whole=whole)
-                say()
+    for title, section in in_sections(find_outcomes(changes)):
+        say(paint(title, section[0].verdict, bold=True))
+        (_print_symbols if section[0].kind == "symbol" else _print_pages)(section, whole=whole)
+        say()
 
 
 def _print_symbols(entries: Sequence[Outcome], *, whole: bool) -> None:
-    """The members of a class or module that came or went are counted under it."""
-    folds = not whole and entries[0].verdict not in (Verdict.CHANGED, Verdict.UNKNOWN)
-    names = {entry.name for entry in entries if not entry.where} if folds else set()
-    owners = {
-        e.name: next((outer for outer in enclosing_names(e.name) if outer in names), None) for e in entries
-    }
-    members = Counter(owners.values())
-    for entry in entries:
-        if owners[entry.name] is None:
-            count = members[entry.name]
-            _print_entry(
-                entry,
-                f" with {counted(count, 'member')}" if count else "",
-                lines=whole or entry.verdict == Verdict.CHANGED,
-            )
+    for entry, members in [(entry, []) for entry in entries] if whole else with_members(entries):
+        remark = f" with {counted(len(members), 'member')}" if members else ""
+        _print_entry(entry, remark, lines=whole or entry.verdict == Verdict.CHANGED)
 
 
 def _print_pages(entries: Sequence[Outcome], *, whole: bool) -> None:
@@ -51,7 +32,7 @@ def _print_pages(entries: Sequence[Outcome], *, whole: bool) -> None:
         for entry in entries:
             _print_entry(entry, "", lines=whole and entry.verdict == Verdict.CHANGED)
         return
-    edited = [entry for entry in entries if entry.has_diff and not entry.is_minor]
+    edited = [entry for entry in entries if entry.is_telling]
     for entry in edited[:_EDITED_PAGES_NAMED]:
         _print_entry(entry, "", lines=False)
     without_diff = sum(not entry.has_diff for entry in entries)

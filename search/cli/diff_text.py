@@ -1,7 +1,6 @@
 """Changed lines on a terminal. Changed words are inverted; without colour, a line of carets marks them."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 
 from search.cli.style import has_colour, paint, say
 from search.safe_text import printable
@@ -13,10 +12,8 @@ def print_diff(lines: Iterable[DiffLine], *, carets: bool = True) -> None:
         if line.marker == GAP:
             say("    ", paint("...", dim=True))
             continue
-        edges = [0, *(edge for span in line.changed for edge in span), len(line.text)]
-        parts = [line.text[start:end] for start, end in pairwise(edges)]
-        painted = (paint(part, line.marker, reverse=bool(at % 2)) for at, part in enumerate(parts))
+        painted = (paint(part, line.marker, reverse=changed) for part, changed in line.parts)
         say("    ", paint(f"{line.marker} ", line.marker), *painted)
         if carets and line.changed and not has_colour():
-            marks = "".join(" ^"[at % 2] * len(printable(part)) for at, part in enumerate(parts))
+            marks = "".join(" ^"[changed] * len(printable(part)) for part, changed in line.parts)
             say("      ", marks.rstrip())

@@ -1,6 +1,5 @@
 """`dsearch export`"""
 
-import io
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from search.answer import Answer
 from search.cli import options
 from search.cli.opening import open_history
 from search.cli.output import finish, print_rows
-from search.formats import WRITERS
+from search.formats import BYTE_ORDER_MARK, FORMATS
 from search.query import Query
 from search.records import Record
 
@@ -26,7 +25,7 @@ from search.records import Record
 @options.reading_options
 @options.filter_options
 @options.order_options
-@click.option("--format", "form", type=click.Choice(list(WRITERS), case_sensitive=False), default="csv")
+@click.option("--format", "form", type=click.Choice(list(FORMATS), case_sensitive=False), default="csv")
 @options.home_option
 def command(output: str | None, form: str, **fields: Any) -> None:
     """Write the records of a search as CSV. With no QUERY: of every changed file, noise included.
@@ -49,17 +48,14 @@ def command(output: str | None, form: str, **fields: Any) -> None:
 
 
 def write_file(answer: Answer, path: Path, form: str = "csv") -> None:
-    # Excel takes a file without a byte order mark for the local code page.
-    encoding = "utf-8-sig" if form == "csv" else "utf-8"
     # Such as /dev/stdout, which must not be replaced even when it leads to a file.
     is_device = str(path).startswith(("/dev/std", "/dev/fd/")) or (path.exists() and not path.is_file())
     if path.resolve().name.startswith(FILE_NAME):
         raise DsearchError(f"{path} has the store's name; choose another")
     try:
         with path.open("ab") if is_device else replacing(path.resolve()) as file:
-            text = io.TextIOWrapper(file, encoding, newline="")
-            WRITERS[form](Record._fields, answer.records(), text)
-            text.detach()
+            file.write(BYTE_ORDER_MARK.encode() if form == "csv" else b"")
+            file.writelines(map(str.encode, FORMATS[form](Record._fields, answer.records())))
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -4,10 +4,8 @@ import sqlite3
 from pathlib import Path
 
 from indexer.errors import IndexUnusable, WriterBusy
-from indexer.writer import open_writer
 from search.api import History
 from search.cli.options import current_home
-from search.cli.progress import index_with_progress
 from search.cli.terminal import note
 
 
@@ -30,5 +28,8 @@ def open_history() -> History:
 
 
 def _update_index(home: Path, *, rebuild: bool) -> None:
+    from indexer.writer import open_writer  # a search rarely writes
+    from search.cli.progress import index_with_progress
+
     with open_writer(home, mend=False) as writer:
         index_with_progress(writer, rebuild=rebuild)

@@ -10,7 +10,7 @@ import click
 
 from search.cli.terminal import EXIT_NOTHING_FOUND, note
 from search.coverage import Coverage
-from search.formats import WRITERS, Row
+from search.formats import FORMATS, Row
 from search.safe_text import printable
 
 
@@ -18,7 +18,7 @@ def print_rows(form: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
     """Always UTF-8: cron's locale must not change the data."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    WRITERS[form](columns, rows, sys.stdout)
+    sys.stdout.writelines(FORMATS[form](columns, rows))
 
 
 def finish(

@@ -6,10 +6,8 @@ from typing import Any
 
 import click
 
-from indexer.model import Status
 from search.cli import options
 from search.cli.diff_text import print_diff
-from search.cli.event_text import describe_file, explain_gap
 from search.cli.opening import open_history
 from search.cli.output import finish, print_rows
 from search.cli.style import name_commit, paint, say
@@ -17,7 +15,8 @@ from search.cli.terminal import EXIT_NOTHING_FOUND
 from search.coverage import counted
 from search.period import iso_time
 from search.query import Query
-from search.records import Event, Finding, Record, Verdict
+from search.records import Event, Finding, Record
+from search.summary import describe_amount, describe_file, is_worth_lines, sort_files, summarise
 from search.word_diff import diff_lines
 
 _LINES_PER_FILE = 40
@@ -69,21 +68,10 @@ def _print_commit(event: Event, *, whole: bool, with_noise: bool) -> None:
     for line in filter(None, (", ".join(filter(None, facts)), commit.subject, commit.url)):
         say("  ", paint(line))
     say()
-    findings = [*event.findings, *event.noise]
-    noise = [f for f in findings if f.verdict == Verdict.NOISE]
-    unknown = [f for f in findings if f.verdict == Verdict.UNKNOWN]
-    missing = [f for f in findings if f.file.status == Status.LISTED]
-    real = [
-        f
-        for f in findings
-        if f.verdict not in (Verdict.NOISE, Verdict.UNKNOWN) and f.file.status != Status.LISTED
-    ]
-    if not findings[0].file.path:
-        say(
-            paint((explain_gap(event, findings[0]) or "it changes no files of its own").capitalize() + "."),
-            "\n",
-        )
+    if not event.findings[0].file.path:
+        say(paint((summarise(event, "").caveat or "it changes no files of its own").capitalize() + "."), "\n")
         return
+    real, unknown, missing, noise = sort_files(event)
     if whole:
         _print_files([*real, *unknown, *missing, *(noise if with_noise else [])], whole=True)
     else:
@@ -107,12 +95,12 @@ def _print_files(findings: Sequence[Finding], *, whole: bool) -> None:
         say(
             paint(f"{finding.verdict:<8}", finding.verdict),
             paint(describe_file(finding), bold=True),
-            _amount(finding),
+            paint(f"  {describe_amount(finding)}".rstrip(), dim=True),
         )
         if whole:
             print_diff(diff_lines(finding, context=3))
-        elif budget > 0 and _is_worth_lines(finding):
-            lines = list(diff_lines(finding._replace(lines=finding.lines[: _LINES_PER_FILE * 5]), context=0))
+        elif budget > 0 and is_worth_lines(finding):
+            lines = list(diff_lines(finding, context=0, most=_LINES_PER_FILE * 5))
             print_diff(lines[:_LINES_PER_FILE], carets=False)
             budget -= len(lines[:_LINES_PER_FILE])
             if len(lines) > _LINES_PER_FILE:
@@ -121,22 +109,6 @@ def _print_files(findings: Sequence[Finding], *, whole: bool) -> None:
         say(f"... and {counted(len(findings) - len(named), 'more file')} (--diff shows all)")
     if findings:
         say()
-
-
-def _is_worth_lines(finding: Finding) -> bool:
-    whole_page = finding.file.is_generated and finding.verdict in (Verdict.ADDED, Verdict.REMOVED)
-    return not finding.is_minor and not whole_page and finding.verdict != Verdict.NOISE
-
-
-def _amount(finding: Finding) -> str:
-    file = finding.file
-    if not file.hunks:
-        return ""
-    if file.is_generated and finding.verdict == Verdict.CHANGED:
-        return paint(
-            f"  {len(finding.lines):,} of {counted(file.plus + file.minus, 'changed line')} real", dim=True
-        )
-    return paint(f"  +{file.plus:,} -{file.minus:,}", dim=True)
 
 
 def _print_rest(label: str, findings: Sequence[Finding]) -> None:

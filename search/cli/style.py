@@ -8,6 +8,7 @@ import click
 from indexer.model import Commit
 from search.records import Verdict
 from search.safe_text import printable
+from search.summary import short_built_from, short_hash
 
 _COLOURS: dict[str, str] = {
     Verdict.ADDED: "green",
@@ -18,7 +19,6 @@ _COLOURS: dict[str, str] = {
     "+": "green",
     "-": "red",
 }
-_SHORT_HASH = 10
 _USUAL_BRANCHES = {"main", "master", "trunk", "asf-site", "gh-pages"}
 
 
@@ -38,11 +38,8 @@ def say(*parts: str) -> None:
 
 
 def name_commit(commit: Commit) -> str:
-    source, _, revision = commit.built_from.partition("@")
-    short = commit.hash if commit.hash.startswith("r") else commit.hash[:_SHORT_HASH]
-    aside = commit.branches and not _USUAL_BRANCHES.intersection(commit.branches)
-    return (
-        f"{commit.repo} {short}"
-        + (f" on {commit.branches[0]}" if aside else "")
-        + (f", built from {source}@{revision[:_SHORT_HASH]}" if source else "")
+    aside = (
+        f" on {commit.branches[0]}" if commit.branches and _USUAL_BRANCHES.isdisjoint(commit.branches) else ""
     )
+    built = f", built from {short_built_from(commit)}" if commit.built_from else ""
+    return f"{commit.repo} {short_hash(commit.hash)}{aside}{built}"

@@ -1,0 +1,32 @@
+"""How much each month holds, and how much of it is known to be missing."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from indexer.sources import SourceStatus
+from search.period import iso_day
+
+_MOST_MONTHS = 50 * 12  # a mail with a wild date must not stretch the span for centuries
+
+
+class Month(NamedTuple):
+    name: str
+    """As `2025-08`."""
+    commits: int
+    with_gaps: int
+    """Commits that were cut short, or announced without a diff."""
+    is_uncrawled: bool
+    """It failed to download, or is still to come."""
+
+
+def find_months(days: Mapping[int, tuple[int, int]], sources: Sequence[SourceStatus]) -> list[Month]:
+    commits, with_gaps = Counter[str](), Counter[str]()
+    for day, (count, gaps) in days.items():
+        commits[month := iso_day(day * 86400)[:-3].zfill(7)] += count
+        with_gaps[month] += gaps
+    uncrawled = {month for source in sources for month in (*source.failed_months, *source.pending_months)}
+    numbers = [int(month[:-3]) * 12 + int(month[-2:]) - 1 for month in commits.keys() | uncrawled]
+    span = range(min(numbers), max(numbers) + 1)[-_MOST_MONTHS:] if numbers else ()
+    names = (f"{number // 12:04}-{number % 12 + 1:02}" for number in span)
+    return [Month(name, commits[name], with_gaps[name], name in uncrawled) for name in names]

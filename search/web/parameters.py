@@ -1,0 +1,56 @@
+"""A URL's parameters as a Query. They have the names of the command's options."""
+
+from typing import Any
+
+from werkzeug.datastructures import MultiDict
+
+from indexer.errors import BadQuery
+from search.query import Query
+
+_LISTS = {
+    "paths": "path",
+    "exclude": "exclude",
+    "repos": "repo",
+    "branches": "branch",
+    "lists": "list",
+    "authors": "author",
+    "verdicts": "verdict",
+}
+_SWITCHES = {"regex": "regex", "noise": "all", "oldest_first": "first"}
+_OFF = ("", "0", "false", "off", "no")
+FILTERS = ("as", "case", "since", "until", "regex", "first", *_LISTS.values())
+
+
+def read_query(given: MultiDict[str, str]) -> Query:
+    """A form sends its empty fields too, which mean nothing."""
+    fields: dict[str, Any] = {
+        field: tuple(filter(None, given.getlist(name))) for field, name in _LISTS.items()
+    }
+    fields |= {field: is_on(given, name) for field, name in _SWITCHES.items()}
+    return Query(
+        text=given.get("q") or None,
+        read_as=_choose(given, "as", {kind: kind for kind in ("symbol", "page", "commit")}),
+        case_sensitive=_choose(given, "case", {"sensitive": True, "ignore": False}),
+        since=given.get("since") or None,
+        until=given.get("until") or None,
+        limit=read_number(given, "n"),
+        **fields,
+    )
+
+
+def is_on(given: MultiDict[str, str], name: str) -> bool:
+    return given.get(name, "").lower() not in _OFF
+
+
+def read_number(given: MultiDict[str, str], name: str) -> int | None:
+    text = given.get(name, "")
+    if text and not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) > 0):
+        raise BadQuery(f"{name} must be a whole number, 1 or more")
+    return int(text) if text else None
+
+
+def _choose(given: MultiDict[str, str], name: str, choices: dict[str, Any]) -> Any:
+    text = given.get(name, "")
+    if text and text not in choices:
+        raise BadQuery(f"{name} must be one of: {', '.join(choices)}")
+    return choices.get(text)

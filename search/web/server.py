@@ -1,0 +1,76 @@
+"""The application, its guards, and the server that runs it."""
+
+import ipaddress
+import logging
+import sqlite3
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, abort, request
+from waitress.server import create_server
+from werkzeug.exceptions import HTTPException
+
+from indexer.errors import BadQuery, DsearchError
+from search.web import helpers, views
+
+_POLICY = (
+    "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_EVERY_ADDRESS = ("0.0.0.0", "::", "*")
+_THREADS = 8
+
+
+def make_app(home: Path, host: str = "127.0.0.1", names: Sequence[str] = ()) -> Flask:
+    app = Flask(__name__)
+    app.config["DSEARCH_HOME"] = home
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "finalize": helpers.inert}
+    app.jinja_env.globals.update(helpers.FOR_TEMPLATES, request=request)
+    app.register_blueprint(views.site)
+    known = {name.lower() for name in (*_LOOPBACK, host, *names)}
+
+    @app.before_request
+    def refuse_foreign_host() -> None:
+        """Another site could otherwise point its name at this address, and read the answers."""
+        if not _is_own(request.headers.get("Host", ""), known, any_address=host in _EVERY_ADDRESS):
+            abort(Response("Unknown host name. See --allow-host.\n", 400, mimetype="text/plain"))
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    app.register_error_handler(BadQuery, lambda error: views.failure(str(error), 400))
+    app.register_error_handler(HTTPException, lambda error: views.failure(error.description, error.code))
+    for unavailable in (DsearchError, sqlite3.Error):
+        app.register_error_handler(
+            unavailable, lambda error: views.failure(f'{error}. Run "dsearch status".', 503)
+        )
+    return app
+
+
+def make_server(home: Path, host: str, port: int, names: Sequence[str]) -> tuple[Any, str]:
+    """The server, already listening, and its URL."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # waiting for a thread is no fault
+    server: Any = create_server(
+        make_app(home, host, names), host=host, port=port, threads=_THREADS, ident="dsearch"
+    )
+    bound = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
+    return server, f"http://{f'[{host}]' if ':' in host else host}:{bound}/"
+
+
+def _is_own(header: str, known: set[str], *, any_address: bool) -> bool:
+    try:
+        name = urlsplit(f"//{header}").hostname or ""
+        return "@" not in header and (name in known or (any_address and bool(ipaddress.ip_address(name))))
+    except ValueError:
+        return False
