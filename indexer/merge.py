@@ -44,8 +44,17 @@ def merge_copies(copies: Sequence[Commit]) -> Commit:
         return _with_moves(copies[0])
     date, position = min((copy.date, copy.position) for copy in copies)
     extent = max(copy.extent for copy in copies)
-    # A summary may shorten a title, and its link leads to no diff.
+    # A summary may shorten a title.
     described = [copy for copy in copies if min(copy.extent, Extent.PARTIAL) == min(extent, Extent.PARTIAL)]
+    announces, url = min(
+        (
+            (copy.extent == Extent.ANNOUNCED or copy.url_only_announces, copy.url)
+            for copy in copies
+            if copy.url
+        ),
+        default=(False, ""),
+    )
+    files = _merge_files([copy.files for copy in described])
     merged = Commit(
         repo=copies[0].repo,
         hash=_fullest(copy.hash for copy in copies),
@@ -56,11 +65,12 @@ def merge_copies(copies: Sequence[Commit]) -> Commit:
         author=_fullest(copy.author for copy in described),
         subject=_fullest(copy.subject for copy in described),
         built_from=_fullest(copy.built_from for copy in described),
-        url=min((copy.url for copy in described if copy.url), default=""),
+        url=url,
+        url_only_announces=announces and extent != Extent.ANNOUNCED,
         is_merge=any(copy.is_merge for copy in copies),
         extent=extent,
         arrival=max(copy.arrival for copy in copies),
-        files=_merge_files([copy.files for copy in described]),
+        files=files if copies[0].hash.startswith("r") else _without_rename_sources(files),
     )
     return _with_moves(merged)
 
@@ -82,6 +92,13 @@ def _with_moves(commit: Commit) -> Commit:
         for file in commit.files
     )
     return commit._replace(files=tuple(files))
+
+
+def _without_rename_sources(files: tuple[FileChange, ...]) -> tuple[FileChange, ...]:
+    """A mailer that does not look for renames reports the old path as a file of its own."""
+    sources = {file.old_path for file in files if file.old_path and file.complete}
+    apart = (Status.REMOVED, Status.LISTED)
+    return tuple(file for file in files if file.path not in sources or file.status not in apart)
 
 
 def _fullest(texts: Iterable[str]) -> str:
@@ -123,6 +140,7 @@ def _completeness(file: FileChange) -> tuple[object, ...]:
     """The last three only break ties, so that the order of arrival never decides."""
     return (
         file.complete,
+        file.complete and bool(file.old_path),
         bool(file.hunks),
         file.status != Status.LISTED,
         file.plus + file.minus if not file.complete else 0,

@@ -129,6 +129,8 @@ class Commit(NamedTuple):
     subject: str = ""
     built_from: str = ""
     url: str = ""
+    url_only_announces: bool = False
+    """The link leads to a push summary, so that of the commit's own mail would replace it."""
     is_merge: bool = False
     extent: int = Extent.LISTED
     arrival: int = 0

@@ -1,5 +1,6 @@
 """How much each month holds, and how much of it is known to be missing."""
 
+import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -26,7 +27,9 @@ def find_months(days: Mapping[int, tuple[int, int]], sources: Sequence[SourceSta
         commits[month := iso_day(day * 86400)[:-3].zfill(7)] += count
         with_gaps[month] += gaps
     uncrawled = {month for source in sources for month in (*source.failed_months, *source.pending_months)}
+    today = time.gmtime()
     numbers = [int(month[:-3]) * 12 + int(month[-2:]) - 1 for month in commits.keys() | uncrawled]
+    numbers = [number for number in numbers if number <= today.tm_year * 12 + today.tm_mon]  # to next month
     span = range(min(numbers), max(numbers) + 1)[-_MOST_MONTHS:] if numbers else ()
     names = (f"{number // 12:04}-{number % 12 + 1:02}" for number in span)
     return [Month(name, commits[name], with_gaps[name], name in uncrawled) for name in names]

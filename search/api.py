@@ -60,6 +60,10 @@ class History:
             self.index, Query(query) if isinstance(query, str) else query, self._gaps, arrived_after
         )
 
+    def export(self, query: Query) -> Answer:
+        """A search or, without a text, every changed file, noise included."""
+        return self.search(query._replace(noise=query.noise or query.text is None))
+
     def changes(self, query: Query) -> "Changes":
         """The symbols and pages that came, went or changed within the query's dates and filters."""
         return Changes(self.search(query._replace(text=None, verdicts=(), limit=None)), query)
@@ -70,7 +74,14 @@ class History:
     @cached_property
     def months(self) -> list[Month]:
         """Every month from the first to the last that is held or known to be missing."""
-        return find_months(self.index.days(), self.sources())
+        return find_months(self.index.days(Selection()), self.sources())
+
+    def months_searched(self, answer: Answer) -> list[Month]:
+        """The same, within an answer's dates and filters."""
+        searched = answer.filters.commits
+        return (
+            self.months if searched.is_everything else find_months(self.index.days(searched), self.sources())
+        )
 
     def is_current(self) -> bool:
         """False once a writer has changed the folder."""

@@ -50,7 +50,7 @@ class Coverage(NamedTuple):
         if self.searched.clipped_commits and not self.changes:
             sentences.append(f"Long lines are clipped in {counted(self.searched.clipped_commits, 'mail')}.")
         if self.searched.cut_commits or self.searched.announced_commits:
-            sentences.append('"dsearch fill CLONE" adds missing diffs.')
+            sentences.append('"dsearch fill CLONE" adds missing diffs from git.')
         return " ".join(sentences)
 
     def _outcome(self) -> str:

@@ -38,18 +38,24 @@ class EveryFile:
 
 
 class SymbolReading:
-    def __init__(self, index: Index, matcher: Matcher) -> None:
+    def __init__(self, index: Index, query: Query) -> None:
         self._index = index
-        self._matcher = matcher
-        self.sieve = matcher.sieve
+        self._matcher = make_matcher(query)
+        self._verdicts = set(query.verdicts)
+        self.sieve = self._matcher.sieve
 
     def groups(self, *, noise: bool) -> Sequence[AnyOf]:
         return self._matcher.required_terms(self._index, (Field.CHANGED, Field.NOISE)[: 1 + noise])
 
     def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
         files = commit.own_files
+        wanted = self._verdicts
+        if Verdict.MOVED in wanted and any(file.copied_from for file in files):
+            wanted = wanted | {Verdict.REMOVED}
         found = {
-            at: finding for at, file in enumerate(files) if (finding := judge_symbol(file, self._matcher))
+            at: finding
+            for at, file in enumerate(files)
+            if (finding := judge_symbol(file, self._matcher, wanted))
         }
         for at, finding in found.items():
             if finding.verdict == Verdict.REMOVED and lives_on_in_copy(files, finding.file, finding.gone):
@@ -101,7 +107,7 @@ def find_readings(index: Index, query: Query) -> list[Reading]:
         return [EveryFile()]
     text = _checked_text(query)
     if query.regex:
-        return [SymbolReading(index, make_matcher(query))]
+        return [SymbolReading(index, query)]
     readings: list[Reading] = []
     if query.read_as == "commit":
         if not (hashed := read_hash(index, text)):
@@ -114,7 +120,7 @@ def find_readings(index: Index, query: Query) -> list[Reading]:
         page = PageReading(index, text, case_sensitive=_is_case_sensitive(query))
         readings += [page] if page.paths else []
     if query.read_as != "page":
-        readings.append(SymbolReading(index, make_matcher(query)))
+        readings.append(SymbolReading(index, query))
     return readings
 
 

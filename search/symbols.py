@@ -1,7 +1,7 @@
 """The verdict on a symbol in one file."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from heapq import nsmallest
 
 from indexer.likeness import likeness, shared_start
@@ -18,8 +18,8 @@ _NAME = re.compile(r"\w+(?:(?:::|\.)~?\w+)*")
 _COMMENT_STARTS = ("#", "//", "/*", "*", "import ", "from ")
 
 
-def judge_symbol(file: FileChange, matcher: Matcher) -> Finding | None:
-    """None when no changed line holds the symbol."""
+def judge_symbol(file: FileChange, matcher: Matcher, wanted: Collection[str] = ()) -> Finding | None:
+    """None when no changed line holds the symbol, or when some verdicts are wanted and it has another."""
     page = file.rendering
     texts = (file.hunks, page.text, " ".join(page.declared.values())) if page else (file.hunks,)
     if not any(map(matcher.may_match, texts)):
@@ -37,6 +37,8 @@ def judge_symbol(file: FileChange, matcher: Matcher) -> Finding | None:
         verdict, telling = (
             (Verdict.CHANGED, telling) if left_out else (Verdict.ADDED, lines.on_side("+", telling))
         )
+    if wanted and verdict not in wanted:
+        return None
     real = verdict != Verdict.NOISE and not left_out
     declaring = [at for at in telling if _declares(lines, at, matcher)] if real else []
     unsure = [

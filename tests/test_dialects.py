@@ -20,7 +20,7 @@ from tests.dialect_mails import (
     wip_file,
 )  # fmt: skip
 from tests.library import history_of, records_of
-from tests.mails import commit_mail, envelope, fake_hash, file_diff, mbox, strip_whitespace
+from tests.mails import LIST, commit_mail, envelope, fake_hash, file_diff, mbox, strip_whitespace
 
 COG = file_diff("cog.py", "a\nold_cog\n", "a\nnew_cog\n")
 FOOTER = b"\n" + b"_" * 47 + b"\nCommits mailing list\n- see the archive\n"
@@ -35,7 +35,7 @@ def test_each_dialect_gives_the_same_change(dialect, save):
     assert (record.path, record.plus, record.minus, record.complete) == ("gear.py", 1, 1, True)
     assert (record.date, record.subject) == ("2025-03-04T10:00:05Z", "Rename the gear")
     is_svn = record.commit == "r101"
-    expected = ("example.org", "r101", "ada", None) if is_svn else ("widgets", HASH, "Ada Example", "main")
+    expected = (LIST, "r101", "ada", None) if is_svn else ("widgets", HASH, "Ada Example", "main")
     assert (record.repo, record.commit, record.author, record.branch) == expected
 
 
@@ -130,6 +130,16 @@ def test_dist_revisions_are_kept_apart_and_revisions_are_never_prefixes():
         ("dist", "r101"),
     ]
     assert len(records_of(mails)) == 3
+
+
+def test_lists_of_one_host_do_not_share_revisions():
+    lists = ["cogs-svn@lists.example.org", "gears-svn@lists.example.org"]
+    assert sorted(r.repo for r in records_of([svn("Added:\n    a/\n", to=to) for to in lists])) == lists
+
+
+def test_the_lists_subject_tag_is_no_repository_and_hides_no_forward():
+    tagged = [ADACORE.replace(b"Subject: ", b"Subject: [Commits] " + start) for start in (b"", b"Fwd: ")]
+    assert [[r.repo for r in records_of([mail])] for mail in tagged] == [["widgets"], []]
 
 
 def test_a_revision_too_large_to_mail_is_a_gap():

@@ -79,6 +79,32 @@ def test_an_announced_commit_gets_its_hash_and_diff_unless_the_title_differs(dse
     assert found == [(first, "2025-03-04T10:00:05Z", "Ada Example", "commits@widgets.example.org")]
 
 
+def test_a_filled_commit_keeps_its_summarys_link_until_its_own_mail_comes(dsearch, repository):
+    with PonyMail() as archive:
+        rows = ("from", fake_hash(0), "Old"), ("add", repository.git("rev-parse", "HEAD"), "Grow")
+        for mail in (summary_mail(*rows), last_mail(repository)):
+            url = archive.add(mail).url
+            dsearch("crawl", archive.source, "--delay", 0)
+            dsearch("fill", repository.folder)
+            assert pick(dsearch.records("late_gear"), "url") == [(url,)]
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_rename_replaces_the_halves_that_a_cut_mail_showed(dsearch, tmp_path, first):
+    made, text = Repository(tmp_path / "renaming"), "kept_gear = 1\n"
+    made.write("old.py", text)
+    made.commit("Start")
+    made.git("mv", "old.py", "new.py")
+    made.commit("Move")
+    halves = [f"diff{part}" for part in made.git("show", "--no-renames").split("diff")[1:]]
+    halves = [f"{half.rstrip()}\n" for half in halves]
+    mail = commit_mail(halves[first], halves[1 - first], commit=made.git("rev-parse", "HEAD"))
+    dsearch.load(cut_before(mail, halves[1 - first].partition("\n")[0]))
+    dsearch("fill", made.folder)
+    assert pick(dsearch.export(), "path", "verdict") == [("new.py", "moved")]
+    assert "cut short" not in dsearch("status").stdout
+
+
 def test_a_folder_that_is_no_clone_or_lacks_a_blob_is_one_error(dsearch, repository, tmp_path):
     dsearch.load(last_mail(repository))
     (tmp_path / "plain").mkdir()

@@ -136,6 +136,14 @@ def test_each_example_on_the_front_page_has_an_answer(site):
     assert all("<article" in site.get(example) for example in examples)
 
 
+def test_the_timeline_marks_only_the_gaps_of_what_was_searched_and_survives_a_wild_date(dsearch):
+    wild = commit_mail(file_diff("a.py", "", "gear_ratio\n"), repo="later", date="2099-01-01T00:00:00+00:00")
+    dsearch.load(EXAMPLE.read_bytes(), wild)
+    with serving(dsearch) as site:
+        pages = [site.get(f"/?q=gear_ratio&repo={repo}") for repo in ("", "widgets", "later")]
+    assert [page.count('class="missing"') for page in pages] == [1, 0, 0]
+
+
 def test_every_link_leads_to_a_page(dsearch):
     dsearch.load(EXAMPLE.read_bytes())
     with serving(dsearch) as site:

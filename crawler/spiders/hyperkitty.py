@@ -20,7 +20,7 @@ _PAGE_MAILS = 500
 class HyperKittySpider(ArchiveSpider):
     """A month's version is the number of its mails that have been listed.
 
-    The position holds the `since` of the last finished listing, and how many mails it left unlisted.
+    The position holds how many mails of the archive's total the last finished listing did not meet.
     """
 
     name = "hyperkitty"
@@ -49,10 +49,11 @@ class HyperKittySpider(ArchiveSpider):
         return ledger.result()
 
     async def _list_new_mail(self) -> None:
-        """Read pages until known mail is reached and the archive's total is accounted for."""
-        since = self.job.source.since or ""
+        """Read pages until known mail is reached and the archive's total is accounted for.
+
+        The first time, that is to the end: the order is that of archiving, so any page can hold any date.
+        """
         position = self.progress.position()
-        resumes = position and position["since"] <= since
         page = await self._kitty.page(0, _FIRST_PAGE_MAILS)
         total, offset = page.total, 0
         unlisted = total - sum(self.progress.counts().values())
@@ -60,15 +61,11 @@ class HyperKittySpider(ArchiveSpider):
             are_new = self._expect(page.mails)
             unlisted -= sum(are_new)
             offset += len(page.mails)
-            if resumes:
-                is_enough = not are_new[-1] and unlisted <= position["unlisted"]
-            else:
-                is_enough = offset > _FIRST_PAGE_MAILS and all(month_of(m.day) < since for m in page.mails)
-            if is_enough or offset >= total:
+            if offset >= total or (position and not are_new[-1] and unlisted <= position["unlisted"]):
                 break
             self.show_progress(f"listing, {offset:,} of {total:,} mails")
             page = await self._kitty.page(offset, _PAGE_MAILS)
-        self.progress.set_position({"since": position["since"] if resumes else since, "unlisted": unlisted})
+        self.progress.set_position({"unlisted": unlisted})
 
     def _expect(self, mails: list[Listed]) -> list[bool]:
         self.remember_source()

@@ -8,7 +8,8 @@ from indexer.model import Commit, Mail
 
 # git-wip's mark lies below a free-form message, so it comes after those that know their first line.
 _DIALECTS = (gitbox, subversion, post_receive, tip_bot, adacore, from_clone, chatter, git_wip)
-_REPLY = re.compile(r"(?:re|aw|fwd?) ?:", re.IGNORECASE)
+_REPLY = re.compile(chatter.REPLY, re.IGNORECASE)
+_LIST_TAG = re.compile(rf"\[([^\]]++)\] (?=\[|{chatter.REPLY})", re.IGNORECASE)
 _BUILT_FROM = re.compile(r"(?<![\w.-])([\w.-]{1,100}+/[\w.-]{1,100}+)(@| at )([0-9a-f]{7,64})\b")
 # Pipermail writes `user at host (Name)`, in the list's language.
 _PIPERMAIL_SENDER = re.compile(r"[^\s@]+ \w{1,12} [\w-]+(?:\.[\w-]+)+(?: \(.*\))?")
@@ -16,6 +17,9 @@ _PIPERMAIL_SENDER = re.compile(r"[^\s@]+ \w{1,12} [\w-]+(?:\.[\w-]+)+(?: \(.*\))
 
 def parse_commits(mail: Mail) -> list[Commit]:
     """Empty for mail that is understood and holds no commit. Raises UnreadMail for all else."""
+    tag = _LIST_TAG.match(mail.subject)
+    if tag and tag[1].lower() == mail.list_name.partition("@")[0].lower():
+        mail = mail._replace(subject=mail.subject[tag.end() :])  # Mailman put it before the sender's own
     if _REPLY.match(mail.subject):
         return []  # a forward can repeat a commit mail word for word, under a later date
     for dialect in _DIALECTS:

@@ -4,9 +4,10 @@ import re
 
 from indexer.model import Commit, Mail
 
+REPLY = r"(?:re|aw|sv|fwd?)\ ?:"
 _SUBJECT = re.compile(
-    r"""(?:\[[^\]]{1,40}\]\ *){0,3}(?:(?:re|aw|sv|fwd?)\ ?: | \[(?:PR|I|D|GH|GitHub|jira|ANNOUNCE)\]
-    | \[[^\]]{0,40}\b(?:PATCH|PULL|RFC)\b) | svn\ (?:propchange|lock|unlock):""",
+    rf"""(?:\[[^\]]{{1,40}}\]\ *){{0,3}}(?:{REPLY} | \[(?:PR|I|D|GH|GitHub|jira|ANNOUNCE)\]
+    | \[[^\]]{{0,40}}\b(?:PATCH|PULL|RFC)\b) | svn\ (?:propchange|lock|unlock):""",
     re.IGNORECASE | re.VERBOSE,
 )
 _GITHUB_FOOTER = "This is an automated message from the Apache Git Service"

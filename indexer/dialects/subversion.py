@@ -77,11 +77,10 @@ def _parse_blocks(blocks: list[str], damage: Damage) -> Iterator[FileChange]:
 
 
 def _name_repository(mail: Mail, files: tuple[FileChange, ...]) -> str:
-    """The mail does not name it. One server serves all the lists of a domain."""
-    domain = ".".join(mail.list_name.partition("@")[2].split(".")[-2:])
+    """The mail does not name it. The ASF's lists share one server; elsewhere each may have its own."""
+    if not mail.list_name.endswith((".apache.org", "@apache.org")):
+        return mail.list_name or "svn"
     roots = {file.path.partition("/")[0] for file in files} or set(_SUBJECT_ROOT.findall(mail.subject)[:1])
     others = {_OTHER_REPOSITORIES.get(root) for root in roots}
     other = others.pop() if len(others) == 1 and "\nURL: http" not in mail.body else None
-    if domain == "apache.org":
-        return other or "asf"
-    return "/".join(filter(None, (domain or "svn", other)))
+    return other or "asf"

@@ -60,6 +60,10 @@ class Selection(NamedTuple):
     flawed: bool = False
     """Only commits whose diff is missing, cut or altered."""
 
+    @property
+    def is_everything(self) -> bool:
+        return not self.groups and self[1:] == Selection()[1:]
+
     def narrowed(self, groups: Sequence[AnyOf]) -> "Selection":
         return self._replace(groups=[*self.groups, *groups])
 
@@ -103,7 +107,7 @@ class Index(Protocol):
 
     def holdings(self, selection: Selection) -> Holdings: ...
 
-    def days(self) -> dict[int, tuple[int, int]]:
+    def days(self, selection: Selection) -> dict[int, tuple[int, int]]:
         """Commits, and those among them with a gap, by days since 1970."""
 
     def close(self) -> None: ...

@@ -80,14 +80,14 @@ class LocalIndex:
         return {spelling for piece in self.pieces for spelling in piece.spellings(field, term)}
 
     def holdings(self, selection: Selection) -> Holdings:
-        return (
-            self._count(selection)
-            if selection.groups or selection[1:] != Selection()[1:]
-            else self._all_holdings
-        )
+        return self._all_holdings if selection.is_everything else self._count(selection)
 
-    def days(self) -> dict[int, tuple[int, int]]:
-        places = [(piece.dates[at] // 86400, piece.gaps[at]) for piece in self.pieces for at in piece.live()]
+    def days(self, selection: Selection) -> dict[int, tuple[int, int]]:
+        places = [
+            (piece.dates[at] // 86400, piece.gaps[at])
+            for piece in self.pieces
+            for at in _select(piece, selection)
+        ]
         with_gap = Counter(day for day, gap in places if gap != WHOLE)
         return {day: (count, with_gap[day]) for day, count in Counter(day for day, _ in places).items()}
 

@@ -11,7 +11,7 @@ from indexer.durable import replacing, sync
 from indexer.errors import IndexUnusable, StoreUnusable
 from indexer.store import Store
 
-VERSION = 1
+VERSION = 2
 """Raise it with any change to parsing, noise rules, terms or layout: older indexes are then rebuilt."""
 
 _FILE_NAME = "manifest"

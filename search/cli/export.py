@@ -37,9 +37,8 @@ def command(output: str | None, form: str, **fields: Any) -> None:
       dsearch export -o all.csv
       dsearch export prefetch_scope --since 2025
     """
-    query = Query(**fields)
     with open_history() as history:
-        answer = history.search(query._replace(noise=query.noise or query.text is None))
+        answer = history.export(Query(**fields))
         if output in (None, "-"):
             print_rows(form, Record._fields, answer.records())
         else:

@@ -41,7 +41,9 @@ def command(clone: Path, quiet: bool) -> None:
         writer.index()
         with History(writer.home) as history:
             wanted = [
-                commit._replace(files=()) for commit in history.index.candidates(Selection(flawed=True))
+                commit._replace(files=())
+                for commit in history.index.candidates(Selection(flawed=True))
+                if not commit.hash.startswith("r")
             ]
         present = source.resolve(commit.hash for commit in wanted)
         for commit in (commit for commit in wanted if commit.hash in present):

@@ -21,6 +21,6 @@ def finish_intake(writer: Writer, *, quiet: bool, csv: Path | None = None) -> No
         with History(writer.home) as history:
             failures = print_hits(writer, history)
             if csv:
-                write_file(history.search(Query(noise=True)), csv)
+                write_file(history.export(Query()), csv)
         if failures:
             raise DsearchError("; ".join(failures))

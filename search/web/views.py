@@ -56,6 +56,7 @@ def search() -> str:
         moments.append(Moment(event.commit.date, event.verdict, summary.label, link))
         if its_page == page:
             cards.append((number + 1, event, summary))
+    months = history.months_searched(answer)
     has_next = len(moments) > first + PAGE_SIZE or (answer.coverage.more and len(moments) != query.limit)
     return render_template(
         "search.html",
@@ -63,9 +64,9 @@ def search() -> str:
         cards=cards,
         page=page,
         has_next=has_next,
-        gaps=[bar for bar in find_bars(history.months) if bar.month.with_gaps or bar.month.is_uncrawled],
-        ticks=find_ticks(history.months),
-        lanes=find_lanes(history.months, moments),
+        gaps=[bar for bar in find_bars(months) if bar.month.with_gaps or bar.month.is_uncrawled],
+        ticks=find_ticks(months),
+        lanes=find_lanes(months, moments),
     )
 
 
@@ -123,8 +124,7 @@ def changes() -> str:
 
 @site.get("/export.csv")
 def export() -> Response:
-    query = read_query(request.args)
-    answer = _history().search(query._replace(noise=query.noise or query.text is None))
+    answer = _history().export(read_query(request.args))
     lines = chain([BYTE_ORDER_MARK], csv_lines(Record._fields, answer.records()))
     headers = {"Content-Disposition": 'attachment; filename="dsearch.csv"'}
     return Response(_in_batches(lines), mimetype="text/csv", headers=headers)
