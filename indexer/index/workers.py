@@ -88,7 +88,8 @@ def _pool(workers: int) -> Iterator[Callable[..., Iterable[Built]]]:
 
 
 def _start_worker() -> None:
-    gc.set_threshold(100_000, 50, 100)  # indexing makes millions of lists and almost no cycles
+    gc.freeze()
+    gc.set_threshold(1_000_000)  # indexing makes millions of lists and almost no cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports an interruption, once
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
