@@ -20,6 +20,8 @@ _COMMENT_STARTS = ("#", "//", "/*", "*", "import ", "from ")
 
 def judge_symbol(file: FileChange, matcher: Matcher, wanted: Collection[str] = ()) -> Finding | None:
     """None when no changed line holds the symbol, or when some verdicts are wanted and it has another."""
+    if wanted == {Verdict.MOVED} and not (file.plus and file.minus):
+        return None
     page = file.rendering
     texts = (file.hunks, page.text, " ".join(page.declared.values())) if page else (file.hunks,)
     if not any(map(matcher.may_match, texts)):

@@ -2,7 +2,7 @@
 
 python -m tests.fuzz TARGET FOLDER [libFuzzer options, such as -max_total_time=600]
 
-FOLDER keeps the corpus and any finds. Copy a find to tests/data/fuzz/TARGET-what-it-shows.
+FOLDER keeps the corpus and any finds. Make each find a test.
 """
 
 import sys

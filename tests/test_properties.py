@@ -78,6 +78,10 @@ def test_the_index_answers_as_a_plain_scan_does(history_edits, asked):
             for query in asked:
                 expected = list(Answer(scan, query, Coverage()).records())
                 assert list(history.search(query).records()) == expected, query
+                everything = list(history.search(query._replace(noise=True, limit=None)).records())
+                for verdict in {record.verdict for record in everything}:
+                    only = history.search(query._replace(verdicts=(verdict,), limit=None)).records()
+                    assert list(only) == [record for record in everything if record.verdict == verdict], query
 
 
 @settings(max_examples=30)

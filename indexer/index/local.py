@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import itemgetter
 from pathlib import Path
 
@@ -132,13 +132,12 @@ def _load_in_order(
     tied: list[tuple[Piece, int]], oldest_first: bool, sieve: Sieve | None
 ) -> Iterator[Commit]:
     """Tied commits are loaded twice rather than all held in memory."""
+    if sieve:
+        with damage_as_error():
+            tied = [(piece, number) for piece, number in tied if sieve(unpack(piece.packed(number)))]
     if len(tied) > 1:
         tied.sort(key=lambda place: load(*place).order, reverse=not oldest_first)
-    for piece, number in tied:
-        with damage_as_error():
-            data = unpack(piece.packed(number))
-        if not sieve or sieve(data):
-            yield decode_commit(data)
+    return starmap(load, tied)
 
 
 def _select_any(piece: Piece, selections: Sequence[Selection]) -> set[int]:
