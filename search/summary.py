@@ -148,3 +148,10 @@ def short_hash(digits: str) -> str:
 
 def short_built_from(commit: Commit) -> str:
     return commit.built_from.removesuffix(commit.revision) + short_hash(commit.revision)
+
+
+def why_no_files(event: Event) -> str:
+    if caveat := summarise(event, "").caveat:
+        return f"{caveat.capitalize()}."
+    merged = ": the diffs of a merge are in the commits that it merges" if event.commit.is_merge else ""
+    return f"It changes no files of its own{merged}."

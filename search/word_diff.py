@@ -93,7 +93,11 @@ def _separates(lines: Lines, number: int) -> bool:
 
 
 def _text(lines: Lines, number: int, as_written: bool) -> str:
-    return lines.written(number).rstrip("\r").expandtabs(4) if as_written else lines.text(number)
+    if as_written:
+        return lines.written(number).rstrip("\r").expandtabs(4)
+    if lines.readable and lines.file.is_generated and lines.all_marks.get(number) == Mark.CANCELLED:
+        return lines.readable[number]  # blank where there is only markup, since none of it changed
+    return lines.text(number)
 
 
 def _make_line(lines: Lines, number: int, twin: int | None, as_written: bool) -> DiffLine:

@@ -38,7 +38,7 @@ def test_a_symbol_past_the_cut_is_found_after_fill_and_without_the_clone(dsearch
     repository.git("config", "diff.external", "false")
     repository.git("config", "diff.noprefix", "true")
     done = dsearch("fill", repository.folder)
-    assert done.stderr == "Filled 1 commit; 1 more is not in this clone.\n"
+    assert done.stderr == "Filled 1 commit; 1 more is not in this clone, of widgets.\n"
     assert "removed  late_gear" in done.stdout
     assert "Filled 0 commits" in dsearch("fill", repository.folder).stderr
     shutil.rmtree(repository.folder)

@@ -110,7 +110,7 @@ def test_unread_mail_is_kept_and_counted_but_replies_are_understood(dsearch):
     reply = envelope("> " + MAIL.decode().replace("\n", "\n> "), subject="Re: (widgets) branch main updated")
     assert "3 new, 0 duplicate, 1 unread" in dsearch.load(strange, reply, MAIL).stderr
     assert "1 mail is unread" in dsearch("new_gear").stdout
-    assert "1 mail: its format is not one that dsearch reads" in dsearch("status").stdout
+    assert "1 mail: the format is not one that dsearch reads" in dsearch("status").stdout
 
 
 def test_bad_files_are_named_and_the_rest_is_imported(dsearch, tmp_path):

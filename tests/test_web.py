@@ -186,6 +186,8 @@ def test_the_api_gives_the_commands_records(site):
         ("/?q=a&page=0", 400, "whole number"),
         ("/export.csv?verdict=odd", 400, "not a verdict"),
         ("/api/search?q=a&as=b", 400, '{"error":"as must be one of'),
+        ("/api/search?q=a&page=2", 400, "has no pages"),
+        (f"/commit/{fake_hash('hostile')}?view=x&since=2040", 400, "must be one of: text, reader"),
         ("/api/search", 400, "give a symbol"),
         ("/commit/abcdef12", 404, "No commit abcdef12 is held"),
         ("/static/../views.py", 404, "Not found"),

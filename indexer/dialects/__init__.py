@@ -26,7 +26,7 @@ def parse_commits(mail: Mail) -> list[Commit]:
         commits = dialect.parse(mail)
         if commits is not None:
             return [_as_posted(commit, mail) for commit in commits]
-    raise UnreadMail("its format is not one that dsearch reads")
+    raise UnreadMail("the format is not one that dsearch reads")
 
 
 def _as_posted(commit: Commit, mail: Mail) -> Commit:

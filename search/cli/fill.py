@@ -16,7 +16,7 @@ from search.api import History
 from search.cli.intake import finish_intake
 from search.cli.options import current_home, home_option, quiet_option
 from search.cli.terminal import EXIT_ERROR, note, report_error
-from search.coverage import counted
+from search.coverage import counted, some_of
 
 _FULL_HASH = 40
 _TITLE_COMPARED = 20
@@ -46,21 +46,26 @@ def command(clone: Path, quiet: bool) -> None:
                 if not commit.hash.startswith("r")
             ]
         present = source.resolve(commit.hash for commit in wanted)
+        absent = [commit.repo for commit in wanted if commit.hash not in present]
         for commit in (commit for commit in wanted if commit.hash in present):
             try:
                 mail = from_clone.as_mail(commit, source.show(present[commit.hash]))
                 if _is_same_commit(commit, mail):
                     writer.add(mail)
                     filled += 1
+                else:
+                    absent.append(commit.repo)
             except DsearchError as error:
                 report_error(f"{commit.repo} {commit.hash[:10]}: {error}")
                 failed += 1
         finish_intake(writer, quiet=True)
     if not quiet:
-        absent = len(wanted) - filled - failed
+        repos = some_of(sorted(set(absent)))
+        rest = f"; {counted(len(absent), 'more is', 'more are')} not in this clone, of {repos}"
         note(
-            f"Filled {counted(filled, 'commit')}"
-            + (f"; {counted(absent, 'more is', 'more are')} not in this clone." if absent else ".")
+            f"Filled {counted(filled, 'commit')}{rest if absent else ''}."
+            if wanted
+            else "No git commit that is held lacks any of its diff."
         )
     if failed:
         sys.exit(EXIT_ERROR)

@@ -16,7 +16,7 @@ from search.coverage import counted
 from search.period import iso_time
 from search.query import Query
 from search.records import Event, Finding, Record
-from search.summary import describe_amount, describe_file, is_worth_lines, sort_files, summarise
+from search.summary import describe_amount, describe_file, is_worth_lines, sort_files, why_no_files
 from search.word_diff import diff_lines
 
 _LINES_PER_FILE = 40
@@ -69,7 +69,7 @@ def _print_commit(event: Event, *, whole: bool, with_noise: bool) -> None:
         say("  ", paint(line))
     say()
     if not event.findings[0].file.path:
-        say(paint((summarise(event, "").caveat or "it changes no files of its own").capitalize() + "."), "\n")
+        say(paint(why_no_files(event)), "\n")
         return
     real, unknown, missing, noise = sort_files(event)
     if whole:

@@ -64,7 +64,7 @@ _FUNCTIONS = (
     *(link, same_view, commit_link, mail_link, built_from_link, is_on),
     *(counted, coverage_text, source_gaps, iso_day, iso_time, with_members),
     *(summary.summarise, summary.sort_files, summary.describe_file, summary.describe_amount),
-    *(summary.is_worth_lines, summary.short_built_from, summary.short_hash),
+    *(summary.is_worth_lines, summary.short_built_from, summary.short_hash, summary.why_no_files),
     *(word_diff.before_and_after, word_diff.diff_lines),
 )
 FOR_TEMPLATES = {

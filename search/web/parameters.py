@@ -45,8 +45,14 @@ def is_on(given: MultiDict[str, str], name: str) -> bool:
 def read_number(given: MultiDict[str, str], name: str) -> int | None:
     text = given.get(name, "")
     if text and not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) > 0):
-        raise BadQuery(f"{name} must be a whole number, 1 or more")
+        raise BadQuery(f"{name} must be a whole number from 1 to 999,999,999")
     return int(text) if text else None
+
+
+def read_view(given: MultiDict[str, str]) -> bool | None:
+    """Whether hunks are shown as written. None leaves it to each file."""
+    as_written: bool | None = _choose(given, "view", {"text": True, "reader": False})
+    return as_written
 
 
 def _choose(given: MultiDict[str, str], name: str, choices: dict[str, Any]) -> Any:

@@ -16,7 +16,7 @@ from search.period import iso_day
 from search.summary import short_hash, summarise
 from search.web.charts import Moment, find_bars, find_lanes, find_ticks
 from search.web.helpers import same_view
-from search.web.parameters import read_number, read_query
+from search.web.parameters import read_number, read_query, read_view
 
 site = Blueprint("site", __name__)
 
@@ -103,13 +103,11 @@ def _find_examples(history: History) -> dict[str, str]:
 
 @site.get("/commit/<digits>")
 def commit(digits: str) -> str:
-    answer = _history().search(
-        read_query(request.args)._replace(text=digits, read_as="commit", regex=False, limit=5)
-    )
+    answer = _history().search(Query(digits, "commit", repos=read_query(request.args).repos, limit=5))
     events = list(answer)
     if not events:
         abort(404, f"No commit {digits} is held. Searched {answer.coverage.span()}.")
-    return render_template("commit.html", events=events)
+    return render_template("commit.html", events=events, as_written=read_view(request.args))
 
 
 @site.get("/changes")
@@ -135,6 +133,8 @@ def api_search() -> Response:
     query = read_query(request.args)
     if query.text is None:
         raise BadQuery("give a symbol, a page or a hash as q")
+    if "page" in request.args:
+        raise BadQuery("the API has no pages: it gives all records, or those of the first n commits")
     return Response(_in_batches(_as_json(_history().search(query))), mimetype="application/json")
 
 
