@@ -97,5 +97,5 @@ class Body:
         size = max(self._file.tell(), self._decoded)
         if max(size, self._received) > self._limit:
             raise TooLarge(f"the answer is past the download limit of {self._limit / limits.MIB:g} MiB")
-        if size > max(limits.UNPACK_FREE_BYTES, self._received * limits.UNPACK_RATIO):
+        if limits.unpacks_too_far(self._received, size):
             raise TooLarge(f"the answer is past the unpacking limit of {limits.UNPACK_RATIO} times its size")

@@ -109,7 +109,7 @@ def _unpacked_chunks(stream: BufferedReader) -> Iterator[bytes]:
         while piece := read(_CHUNK_BYTES):
             chunk += piece
             unpacked += len(piece)
-            if unpacked > max(limits.UNPACK_FREE_BYTES, packed.count * limits.UNPACK_RATIO):
+            if limits.unpacks_too_far(packed.count, unpacked):
                 raise LimitExceeded(f"it unpacks past the limit of {limits.UNPACK_RATIO} times its size")
             if len(chunk) >= _CHUNK_BYTES:
                 yield bytes(chunk)

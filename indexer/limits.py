@@ -18,6 +18,10 @@ HEADER_END = re.compile(rb"\n\r?\n")
 _CONTAINER = re.compile(rb"\ncontent-type:\s*+(?:multipart|message)/", re.IGNORECASE)
 
 
+def unpacks_too_far(packed_bytes: int, unpacked_bytes: int) -> bool:
+    return unpacked_bytes > max(UNPACK_FREE_BYTES, packed_bytes * UNPACK_RATIO)
+
+
 def mail_too_large() -> LimitExceeded:
     return LimitExceeded(f"a mail is past the size limit of {MAIL_BYTES // MIB} MiB")
 

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from indexer.model import CLIP, SHORTENED, Commit, Extent, FileChange, Status
+from indexer.model import CLIP, SHORTENED, Commit, Extent, FileChange, Status, is_revision
 
 
 def same_hash(short: str, full: str) -> bool:
     """A hash can be abbreviated; a revision number cannot."""
-    return short == full if short.startswith("r") else bool(short) and full.startswith(short)
+    return short == full if is_revision(short) else bool(short) and full.startswith(short)
 
 
 def same_path(given: str, full: str) -> bool:
@@ -70,14 +70,14 @@ def merge_copies(copies: Sequence[Commit]) -> Commit:
         is_merge=any(copy.is_merge for copy in copies),
         extent=extent,
         arrival=max(copy.arrival for copy in copies),
-        files=files if copies[0].hash.startswith("r") else _without_rename_sources(files),
+        files=files if is_revision(copies[0].hash) else _without_rename_sources(files),
     )
     return _with_moves(merged)
 
 
 def _with_moves(commit: Commit) -> Commit:
     """Subversion moves a file by copying it and deleting the source, perhaps in different mails."""
-    if not commit.hash.startswith("r"):
+    if not is_revision(commit.hash):
         return commit
     removed = {file.path.rstrip("/") for file in commit.files if file.status == Status.REMOVED}
 

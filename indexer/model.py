@@ -9,6 +9,11 @@ SHORTENED = "..."
 """Starts a path whose beginning a diffstat cut off."""
 
 
+def is_revision(digits: str) -> bool:
+    """Subversion's `r123`, which stands where a git commit has its hash."""
+    return digits.startswith("r")
+
+
 class Status(StrEnum):
     ADDED = "added"
     REMOVED = "removed"

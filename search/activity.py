@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from indexer.sources import SourceStatus
-from search.period import iso_day
+from search.period import iso_month
 
 _MOST_MONTHS = 50 * 12  # a mail with a wild date must not stretch the span for centuries
 
@@ -24,7 +24,7 @@ class Month(NamedTuple):
 def find_months(days: Mapping[int, tuple[int, int]], sources: Sequence[SourceStatus]) -> list[Month]:
     commits, with_gaps = Counter[str](), Counter[str]()
     for day, (count, gaps) in days.items():
-        commits[month := iso_day(day * 86400)[:-3].zfill(7)] += count
+        commits[month := iso_month(day * 86400)] += count
         with_gaps[month] += gaps
     uncrawled = {month for source in sources for month in (*source.failed_months, *source.pending_months)}
     today = time.gmtime()

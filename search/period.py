@@ -44,3 +44,7 @@ def iso_time(epoch: int) -> str:
 
 def iso_day(epoch: int) -> str:
     return iso_time(epoch)[:10]
+
+
+def iso_month(epoch: int) -> str:
+    return iso_time(epoch).rsplit("-", 1)[0].zfill(7)

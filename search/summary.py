@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from indexer.model import Commit, Extent, Status
+from indexer.model import Commit, Extent, Status, is_revision
 from search.coverage import counted
 from search.lines import shorten
 from search.records import Event, Finding, Verdict
@@ -143,7 +143,7 @@ def sort_files(event: Event) -> SortedFiles:
 
 
 def short_hash(digits: str) -> str:
-    return digits if digits.startswith("r") else digits[:_SHORT_HASH]
+    return digits if is_revision(digits) else digits[:_SHORT_HASH]
 
 
 def short_built_from(commit: Commit) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from crawler.months import first_day, last_day
 from crawler.ponymail.api import Listed, day_range
 
 _DAY = timedelta(days=1)
@@ -25,9 +26,9 @@ async def list_month(month: str, count: int, ask: Callable[[str], Awaitable[list
     answer = await ask(month)
     found = {mail.id: mail for mail in answer}
     least_cap, is_capped = len(answer), not answer
-    start = date.fromisoformat(f"{month}-01")
+    start = first_day(month)
     # A day more on each side, for the seconds that a range leaves out.
-    ranges = _halves(start - _DAY, (start + 31 * _DAY).replace(day=1)) if answer else []
+    ranges = _halves(start - _DAY, last_day(month) + _DAY) if answer else []
     while ranges and len(found) < count:
         first, last = ranges.pop()
         answer = await ask(day_range(first, last))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
-from itertools import groupby, starmap
+from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
@@ -132,12 +132,16 @@ def _load_in_order(
     tied: list[tuple[Piece, int]], oldest_first: bool, sieve: Sieve | None
 ) -> Iterator[Commit]:
     """Tied commits are loaded twice rather than all held in memory."""
-    if sieve:
-        with damage_as_error():
-            tied = [(piece, number) for piece, number in tied if sieve(unpack(piece.packed(number)))]
     if len(tied) > 1:
-        tied.sort(key=lambda place: load(*place).order, reverse=not oldest_first)
-    return starmap(load, tied)
+        orders = {place: commit.order for place in tied if (commit := _load_sifted(*place, sieve))}
+        tied, sieve = sorted(orders, key=orders.__getitem__, reverse=not oldest_first), None
+    return (commit for place in tied if (commit := _load_sifted(*place, sieve)))
+
+
+def _load_sifted(piece: Piece, number: int, sieve: Sieve | None) -> Commit | None:
+    with damage_as_error():
+        data = unpack(piece.packed(number))
+        return decode_commit(data) if not sieve or sieve(data) else None
 
 
 def _select_any(piece: Piece, selections: Sequence[Selection]) -> set[int]:

@@ -13,7 +13,7 @@ from indexer.writer import Writer, open_writer
 from search.cli.intake import finish_intake
 from search.cli.options import csv_option, current_home, home_option, quiet_option
 from search.cli.terminal import EXIT_ERROR, note, report_error
-from search.period import iso_time, parse_period
+from search.period import iso_month, parse_period
 
 _BAR_WIDTH = 20
 _CLEAR_LINE = "\r\x1b[K"
@@ -84,8 +84,8 @@ def command(
     """
     if delay is not None and not 0 <= delay < math.inf:
         raise click.BadParameter("give a number of seconds, 0 or more", param_hint="--delay")
-    first = _month(parse_period(since)[0]) if since else None
-    last = _month(parse_period(until)[1]) if until else None
+    first = iso_month(parse_period(since)[0]) if since else None
+    last = iso_month(parse_period(until)[1]) if until else None
     with open_writer(current_home()) as writer:
         jobs = plan_jobs(sources, Options(first, last, delay), writer.store.sources.remembered())
         try:
@@ -97,10 +97,6 @@ def command(
         finish_intake(writer, quiet=quiet, csv=csv)
     if not succeeded:
         sys.exit(EXIT_ERROR)
-
-
-def _month(epoch: int) -> str:
-    return iso_time(epoch).rsplit("-", 1)[0].zfill(7)
 
 
 def _crawl(writer: Writer, jobs: list[Job], terminal: _Terminal) -> bool:

@@ -10,7 +10,7 @@ from indexer.dialects import from_clone, parse_commits
 from indexer.errors import DsearchError
 from indexer.index.interface import Selection
 from indexer.message import parse_mail
-from indexer.model import Commit
+from indexer.model import Commit, is_revision
 from indexer.writer import open_writer
 from search.api import History
 from search.cli.intake import finish_intake
@@ -43,7 +43,7 @@ def command(clone: Path, quiet: bool) -> None:
             wanted = [
                 commit._replace(files=())
                 for commit in history.index.candidates(Selection(flawed=True))
-                if not commit.hash.startswith("r")
+                if not is_revision(commit.hash)
             ]
         present = source.resolve(commit.hash for commit in wanted)
         absent = [commit.repo for commit in wanted if commit.hash not in present]
