@@ -16,5 +16,6 @@ test: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,web]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,web,opensearch]' \
+		--config-settings editable_mode=compat  # the default's import hook adds 14 ms to each command
 	touch $@

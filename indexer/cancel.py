@@ -9,6 +9,10 @@ from indexer.model import CLIP, Mark
 _SHORTEST_TWIN = 8
 
 
+def changed_lines(lines: Sequence[str]) -> list[int]:
+    return [at for at, line in enumerate(lines) if line and line[0] in "+-"]
+
+
 def cancel(
     lines: Sequence[str], keys: Mapping[int, str], may_cancel_clipped: Callable[[int], bool]
 ) -> dict[int, str]:

@@ -75,10 +75,9 @@ def _decode(data: bytes, charset: str | None) -> str:
 
 def _clean(text: str) -> str:
     """A CRLF copy loses one CR a line. In any other, a CR is part of the changed file."""
-    lines = text.count("\n")
-    if lines > limits.MAIL_LINES:
+    if len(text) > limits.MAIL_LINES and text.count("\n") > limits.MAIL_LINES:
         raise UnreadMail(f"it is past the limit of {limits.MAIL_LINES:,} lines")
-    if "\r\n" in text and lines - text.count("\r\n") <= 1:
+    if "\r" in text and text.count("\n") - text.count("\r\n") <= 1:
         text = text.replace("\r\n", "\n")
     return text.replace(CLIP, "\ufffd")
 

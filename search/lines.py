@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from indexer.cancel import cancel
+from indexer.cancel import cancel, changed_lines
 from indexer.model import CLIP, FileChange, Mark
 from search.definitions import find_defined
 
@@ -31,7 +31,7 @@ class Lines:
 
     @cached_property
     def changed(self) -> list[int]:
-        return [at for at, line in enumerate(self.raw) if line.startswith(("+", "-"))]
+        return changed_lines(self.raw)
 
     def side(self, number: int) -> str:
         return self.raw[number][:1]
@@ -47,7 +47,7 @@ class Lines:
 
     def text(self, number: int) -> str:
         """As a reader sees it. A line of nothing but markup is given as written."""
-        return (self.readable[number] if self.readable else "") or " ".join(self.written(number).split())
+        return (self.readable[number] if self.readable else "") or self._key(number)
 
     def declares(self, number: int) -> str | None:
         if self.file.rendering and self.file.is_generated:
@@ -73,8 +73,16 @@ class Lines:
     def all_marks(self) -> Mapping[int, str]:
         return self.marks(self.changed) if self.file.is_generated else self._cancel(self.changed)
 
+    def without_twin(self, numbers: Sequence[int]) -> list[int]:
+        """Some of these lines that cannot cancel against any of them, found quicker than by cancelling."""
+        old, new = ({self._key(at): at for at in self.on_side(side, numbers)} for side in "-+")
+        return [old[key] if key in old else new[key] for key in old.keys() ^ new.keys()]
+
+    def _key(self, number: int) -> str:
+        return " ".join(self.written(number).split())
+
     def _cancel(self, numbers: Sequence[int]) -> dict[int, str]:
-        keys = {at: " ".join(self.written(at).split()) for at in numbers}
+        keys = {at: self._key(at) for at in numbers}
         marks = cancel(self.raw, keys, may_cancel_clipped=lambda _: False)
         marks.update({at: Mark.OPEN for at in self.file.open_lines if at in marks})
         return marks

@@ -23,6 +23,9 @@ class Matcher(Protocol):
     def may_match(self, text: str) -> bool:
         """A quick test on many lines at once, markers and all. Never wrongly False."""
 
+    def possible_lines(self, text: str) -> list[int]:
+        """The same test, giving the numbers of the lines that pass."""
+
     def spans(self, line: str) -> list[Span]: ...
 
     def required_terms(self, index: Index, fields: Sequence[Field]) -> list[AnyOf]: ...
@@ -52,20 +55,28 @@ class TextMatcher:
         text = self._text
         if text.isidentifier() or not (self._case_sensitive or text.isascii()):
             return None
-        pieces = [self._anchor] if self._wild else (text if self._case_sensitive else text.lower()).split()
-        search = re.compile(rb"[\s\xc2\xa0]++".join(re.escape(piece.encode()) for piece in pieces)).search
-        return lambda data: search(data if self._case_sensitive else data.lower()) is not None
+        pieces = [self._anchor] if self._wild else self._pieces
+        pattern = rb"[\s\v\xc2\xa0]+".join(re.escape(piece.encode()) for piece in pieces)
+        if self._case_sensitive:
+            return re.compile(pattern).search
+        import re2  # it folds case as it scans, at three times the speed of lower-casing first
+
+        options = re2.Options()
+        options.case_sensitive, options.encoding = False, re2.Options.Encoding.LATIN1
+        sieve: Sieve = re2.compile(pattern, options).search
+        return sieve
 
     def may_match(self, text: str) -> bool:
+        return self._anchor in self._compared(text)
+
+    def possible_lines(self, text: str) -> list[int]:
+        anchor = self._anchor
+        return [at for at, line in enumerate(self._compared(text).split("\n")) if anchor in line]
+
+    def _compared(self, text: str) -> str:
         if self._case_sensitive:
-            return self._anchor in text
-        if text.isascii():
-            return self._anchor in text.lower()
-        return (
-            self._anchor.encode() in text.encode().lower()
-            if self._text.isascii()
-            else self._anchor in fold(text)
-        )
+            return text
+        return text.encode().lower().decode() if self._text.isascii() and not text.isascii() else fold(text)
 
     def spans(self, line: str) -> list[Span]:
         spans = []

@@ -40,14 +40,16 @@ class RegexMatcher:
         self._required = _required_fragments(pattern)
         self.sieve: Sieve | None = None
         if not _NEEDS_LINE_EDGES.search(pattern):
-            search = re2.compile(pattern.encode(), options).search
-            self.sieve = lambda data: search(data) is not None
+            self.sieve = re2.compile(pattern.encode(), options).search
 
     def may_match(self, text: str) -> bool:
         if self.sieve:
-            return self.sieve(text.encode())
+            return bool(self.sieve(text.encode()))
         folded = fold(text) if self._required else ""
         return all(any(fragment in folded for fragment in choice) for choice in self._required)
+
+    def possible_lines(self, text: str) -> list[int]:
+        return [at for at, line in enumerate(text.split("\n")) if self.may_match(line)]
 
     def spans(self, line: str) -> list[Span]:
         return [found.span() for found in self._pattern.finditer(line) if found.end() > found.start()]

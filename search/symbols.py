@@ -20,14 +20,18 @@ _COMMENT_STARTS = ("#", "//", "/*", "*", "import ", "from ")
 
 def judge_symbol(file: FileChange, matcher: Matcher, wanted: Collection[str] = ()) -> Finding | None:
     """None when no changed line holds the symbol, or when some verdicts are wanted and it has another."""
-    if wanted == {Verdict.MOVED} and not (file.plus and file.minus):
+    only_moves = wanted == {Verdict.MOVED}
+    if only_moves and (file.is_generated or not (file.plus and file.minus)):
         return None
     page = file.rendering
     texts = (file.hunks, page.text, " ".join(page.declared.values())) if page else (file.hunks,)
     if not any(map(matcher.may_match, texts)):
         return None
     lines = Lines(file)
-    counts, unseen = _count(lines, matcher)
+    possible = [at for at in matcher.possible_lines(file.hunks) if lines.side(at) in ("+", "-")]
+    if only_moves and any(matcher.spans(lines.written(at)) for at in lines.without_twin(possible)):
+        return None
+    counts, unseen = _count(lines, set(possible), matcher)
     if not counts:
         return None
     plus, minus = (sum(counts[at] for at in lines.on_side(side, counts)) for side in "+-")
@@ -69,12 +73,12 @@ def judge_symbol(file: FileChange, matcher: Matcher, wanted: Collection[str] = (
     )
 
 
-def _count(lines: Lines, matcher: Matcher) -> tuple[dict[int, int], set[int]]:
+def _count(lines: Lines, possible: set[int], matcher: Matcher) -> tuple[dict[int, int], set[int]]:
     """Occurrences by changed line, and the lines of a generated page where no reader meets them."""
     counts, unseen = {}, set()
     rendering, generated = lines.file.rendering, lines.file.is_generated
-    for at in lines.changed:
-        written = len(matcher.spans(lines.written(at))) if matcher.may_match(lines.raw[at]) else 0
+    for at in lines.changed if rendering else sorted(possible):
+        written = len(matcher.spans(lines.written(at))) if at in possible else 0
         read = len(matcher.spans(lines.readable[at])) if lines.readable else 0
         if rendering and at in rendering.declared and not read:
             read = len(matcher.spans(rendering.declared[at]))

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable
-from itertools import compress
+from collections.abc import Iterable
+from itertools import chain, compress
 from typing import NamedTuple
 
+from indexer.cancel import changed_lines
 from indexer.index.interface import GENERATED, HASH_PREFIX, Field, name_term, path_ending
 from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Rendering
 from indexer.packing import pack
@@ -46,19 +47,21 @@ def find_facts(commit: Commit) -> Facts:
 
 
 def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:
-    changed: list[str] = []
-    noise: list[str] = []
+    changed: set[str] = set()
+    noise: set[str] = set()
     for file in commit.files:
         rendering = file.rendering
+        if not file.hunks:
+            continue
         if rendering and rendering.generator:
-            changed += _lines_marked(file, rendering, _TELLING if file.complete else _TELLING | _QUIET)
-            changed += rendering.declared.values()
-            noise += _lines_marked(file, rendering, _QUIET)
+            changed.update(_lines_marked(file, rendering, _TELLING if file.complete else _TELLING | _QUIET))
+            changed.update(rendering.declared.values())
+            noise.update(_lines_marked(file, rendering, _QUIET))
         else:
-            changed += _CHANGED_LINE.findall(file.hunks)
+            changed.update(_CHANGED_LINE.findall(file.hunks))
             if rendering:
-                is_changed = [line.startswith(("+", "-")) for line in file.hunks.split("\n")]
-                changed += compress(rendering.text.split("\n"), is_changed)
+                read = rendering.text.split("\n")
+                changed.update(read[at] for at in changed_lines(file.hunks.split("\n")))
     changed_terms = find_terms("\n".join(changed))
     renamed = [path for file in commit.files if file.old_path for path in (file.old_path, file.path)]
     paths = [file.path for file in commit.files] + renamed
@@ -66,13 +69,13 @@ def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:
     hashes = (commit.hash, commit.revision, *blobs)
     return {
         Field.CHANGED: changed_terms,
-        Field.NOISE: find_terms("\n".join(noise)) - changed_terms if noise else set(),
+        Field.NOISE: find_terms("\n".join(noise - changed)) - changed_terms if noise else set(),
         Field.PATH: _terms(paths),
         Field.ENDING: _terms(map(path_ending, paths)),
         Field.NAME: _terms([name_term(commit.repo, commit.hash)]),
         Field.KIND: _terms([GENERATED] if any(file.is_generated for file in commit.files) else []),
         Field.RENAMED: _terms(renamed),
-        Field.HASH: _terms(digits[:HASH_PREFIX] for digits in hashes),
+        Field.HASH: _terms(digits[:HASH_PREFIX] for digits in hashes if digits),
         Field.REPO: _terms([commit.repo]),
         Field.BRANCH: _terms(commit.branches),
         Field.LIST: _terms(commit.lists),
@@ -84,13 +87,13 @@ def _terms(values: Iterable[str]) -> set[bytes]:
     return {value.encode() for value in values if value}
 
 
-def _lines_marked(file: FileChange, rendering: Rendering, marks: frozenset[str]) -> Collection[str]:
-    """In distinct parts: markup repeats so much that this leaves a fraction to split into words."""
+def _lines_marked(file: FileChange, rendering: Rendering, marks: frozenset[str]) -> Iterable[str]:
+    """In parts: markup repeats so much that the distinct ones leave a fraction to split into words."""
     if marks.isdisjoint(rendering.marks):
         return ()
     wanted = list(map(marks.__contains__, rendering.marks))
-    parts = set("<".join(compress(file.hunks.split("\n"), wanted)).split("<"))
-    return parts.union(compress(rendering.text.split("\n"), wanted))
+    parts = "<".join(compress(file.hunks.split("\n"), wanted)).split("<")
+    return chain(parts, compress(rendering.text.split("\n"), wanted))
 
 
 def pack_commit(commit: Commit) -> bytes:

@@ -45,7 +45,7 @@ def name_term(repo: str, digits: str) -> str:
     return f"{repo} {digits[:HASH_PREFIX]}"
 
 
-Sieve = Callable[[bytes], bool]
+Sieve = Callable[[bytes], object]
 """A quick test on all of a commit's text, as UTF-8. False when the commit need not be judged."""
 AnyOf = Collection[tuple[Field, str]]
 

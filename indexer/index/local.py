@@ -4,7 +4,6 @@ import heapq
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
-from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -24,6 +23,7 @@ class LocalIndex:
     def __init__(self, folder: Path, manifest: Manifest, *, thoroughly: bool = False) -> None:
         self.indexed_through = manifest.indexed_through
         self.unread = manifest.unread
+        self._all_holdings = manifest.holdings
         self.pieces = []
         with ExitStack() as opened:
             for entry in manifest.pieces:
@@ -80,7 +80,7 @@ class LocalIndex:
         return {spelling for piece in self.pieces for spelling in piece.spellings(field, term)}
 
     def holdings(self, selection: Selection) -> Holdings:
-        return self._all_holdings if selection.is_everything else self._count(selection)
+        return (selection.is_everything and self._all_holdings) or self._count(selection)
 
     def days(self, selection: Selection) -> dict[int, tuple[int, int]]:
         places = [
@@ -90,10 +90,6 @@ class LocalIndex:
         ]
         with_gap = Counter(day for day, gap in places if gap != WHOLE)
         return {day: (count, with_gap[day]) for day, count in Counter(day for day, _ in places).items()}
-
-    @cached_property
-    def _all_holdings(self) -> Holdings:
-        return self._count(Selection())
 
     def _count(self, selection: Selection) -> Holdings:
         dates: list[int] = []

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from indexer.durable import replacing, sync
 from indexer.errors import IndexUnusable, StoreUnusable
+from indexer.index.interface import Holdings
 from indexer.store import Store
 
-VERSION = 2
+VERSION = 3
 """Raise it with any change to parsing, noise rules, terms or layout: older indexes are then rebuilt."""
 
 _FILE_NAME = "manifest"
@@ -36,6 +37,8 @@ class Manifest(NamedTuple):
     indexed_through: int
     unread: dict[str, int]
     pieces: list[PieceEntry]
+    holdings: Holdings | None = None
+    """Of all pieces together, which every answer ends with. None until they are counted."""
 
 
 def index_folder(home: Path) -> Path:
@@ -93,7 +96,8 @@ def load_manifest(folder: Path, store: Store) -> Manifest:
     version, *fields = json.loads(text)
     if version != VERSION:
         raise IndexUnusable("the index was written by another version of dsearch")
-    manifest = Manifest._make([*fields[:-1], [PieceEntry(*entry) for entry in fields[-1]]])
+    *fields, pieces, holdings = fields
+    manifest = Manifest._make([*fields, [*map(PieceEntry._make, pieces)], Holdings._make(holdings)])
     if manifest.store != store.fingerprint(manifest.indexed_through):
         raise IndexUnusable("the index was built from other mail than the store holds")
     return manifest

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from indexer import limits
 from indexer.index.build import Unread, finish_piece, write_pieces
+from indexer.index.interface import Selection
 from indexer.index.local import LocalIndex, load
 from indexer.index.manifest import (
     Manifest,
@@ -47,7 +48,7 @@ def update_index(
         manifest = live if live and not rebuild else Manifest(store.fingerprint(0), 0, {}, [])
         # A rebuild leaves searches the old index until it is done.
         manifest, unread = _extend(folder, store, manifest, parallel, advance, publish=not (rebuild and live))
-        save_manifest(folder, manifest)
+        _publish(folder, manifest)
     finally:
         # Also after a failure, when a full disk most needs the room back.
         if current := load_usable(folder, store):
@@ -74,15 +75,23 @@ def _extend(
         manifest = Manifest(store.fingerprint(last), last, dict(counts), manifest.pieces + built.pieces)
         manifest = _merge_copies(folder, manifest, built.names)
         if publish:
-            save_manifest(folder, manifest)
+            manifest = _publish(folder, manifest)
         unread += built.unread
         advance(round_size)
     while crowded := _find_crowded_tier(manifest.pieces):
         manifest = _merge_pieces(folder, manifest, crowded)
         if publish:
-            save_manifest(folder, manifest)
+            manifest = _publish(folder, manifest)
             sweep(folder, manifest.pieces)
     return manifest, unread
+
+
+def _publish(folder: Path, manifest: Manifest) -> Manifest:
+    if not manifest.holdings:
+        with closing(LocalIndex(folder, manifest)) as index:
+            manifest = manifest._replace(holdings=index.holdings(Selection()))
+    save_manifest(folder, manifest)
+    return manifest
 
 
 def _merge_copies(folder: Path, manifest: Manifest, new_names: list[str]) -> Manifest:
@@ -114,7 +123,7 @@ def _find_crowded_tier(pieces: list[PieceEntry]) -> list[PieceEntry]:
             tiers[int(log(max(entry.size / _SMALLEST_TIER_BYTES, 1), 4))].append(entry)
     for _, tier in sorted(tiers.items()):
         # Large pieces wait longer, so that an import on many cores does not end in copying them all.
-        if len(tier) > (8 if tier[0].size > _LARGE_PIECE_BYTES else 3):
+        if len(tier) > (24 if tier[0].size > _LARGE_PIECE_BYTES else 3):
             return tier[:9]
     return []
 

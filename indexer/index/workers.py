@@ -20,8 +20,8 @@ from indexer.store import Arrival
 
 _MOST_WORKERS = 8
 _SMALLEST_SHARE_BYTES = 2 * limits.MIB
-_LARGEST_SHARE_BYTES = 256 * limits.MIB
-_LARGEST_PACKED_BYTES = 48 * limits.MIB
+_LARGEST_SHARE_BYTES = 144 * limits.MIB
+_LARGEST_PACKED_BYTES = 36 * limits.MIB
 _STRIPES_PER_SHARE = 24
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
+from indexer.cancel import changed_lines
 from indexer.model import CLIP, FileChange, Role
 from indexer.pages.markup import link_targets, readable
 from indexer.pages.recognise import MARKUP, Origin
@@ -16,7 +17,7 @@ class Page:
     def __init__(self, file: FileChange, origin: Origin, revision: str) -> None:
         self.file, self.role, self.generator = file, origin.role, origin.generator
         self.lines = file.hunks.split("\n")
-        self.changed = [at for at, line in enumerate(self.lines) if line.startswith(("+", "-"))]
+        self.changed = changed_lines(self.lines)
         markup = self._apply(Does.REWRITE, without_markers(self.lines))
         self.spaced = (readable(markup) if file.path.endswith((*MARKUP, ".js")) else markup).split("\n")[1:]
         self.texts = [" ".join(line.split()) for line in self.spaced]
@@ -50,7 +51,7 @@ class Page:
         if self._patterns(Does.SORT):
             keys = _sorted_entries(keys, self.lines)
         self._pin_signatures(keys)
-        wanted = {at: key for at, key in enumerate(keys) if key or self.lines[at].endswith(CLIP)}
+        wanted = {at: key for at, key in enumerate(keys) if key or self.lines[at][-1:] == CLIP}
         for pattern in self._patterns(Does.IGNORE):
             for at in compress(self.changed, map(pattern.match, changed_texts)):
                 wanted.pop(at, None)
@@ -100,7 +101,7 @@ class Page:
 
 def without_markers(lines: list[str]) -> str:
     """Starts with a line break, so that rules can find the start of every line by one."""
-    bare = ["" if line.startswith(("@", "\\")) else line[1:] for line in lines]
+    bare = [line[1:] if line and line[0] not in "@\\" else "" for line in lines]
     return "\n" + "\n".join(bare).replace(CLIP, "")
 
 

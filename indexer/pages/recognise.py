@@ -1,7 +1,8 @@
 """Tells which generator wrote each file of a commit. In doubt a file counts as written by people."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from indexer.model import Commit, FileChange, Role
@@ -17,6 +18,7 @@ _MAY_BE_GENERATED = (
 )  # fmt: skip
 _OWN_FILES = [(re.compile(path), maker, role) for maker in GENERATORS for path, role in maker.files.items()]
 _SITES = [(at, re.compile(maker.site)) for at, maker in enumerate(GENERATORS) if maker.site]
+_PAGE_MAKERS = [maker for maker in GENERATORS if maker is not GRAPHVIZ and maker is not DOXYGEN_TABLES]
 _REMEMBERED_PATHS = 20_000
 
 
@@ -30,7 +32,15 @@ def find_origins(commit: Commit) -> dict[int, Origin]:
     possible = {at: file for at, file in enumerate(commit.files) if file.path.endswith(_MAY_BE_GENERATED)}
     shown = {site for file in possible.values() for site in _sites_shown_by(f"/{file.path}")}
     sites = [(folder, GENERATORS[at]) for folder, at in sorted(shown, key=lambda site: (-len(site[0]), site))]
-    origins = {at: origin for at, file in possible.items() if (origin := _find_origin(file, sites))}
+
+    @cache
+    def makers_of(folder: str) -> list[Generator]:
+        """Of the sites that hold a folder, the innermost first."""
+        return [maker for site, maker in sites if _holds(site, maker, f"{folder}/")]
+
+    has_gallery = any(maker is GALLERY for _, maker in sites)
+    found = ((at, _find_origin(file, makers_of, has_gallery)) for at, file in possible.items())
+    origins = {at: origin for at, origin in found if origin}
     if origins and commit.built_from:
         stamp = "\n+" + commit.revision
         for at, file in enumerate(commit.files):
@@ -39,35 +49,29 @@ def find_origins(commit: Commit) -> dict[int, Origin]:
     return origins
 
 
-def _find_origin(file: FileChange, sites: list[tuple[str, Generator]]) -> Origin | None:
+def _find_origin(
+    file: FileChange, makers_of: Callable[[str], list[Generator]], has_gallery: bool
+) -> Origin | None:
     path = f"/{file.path}"
     if own := _own_origin(path):
         return own
     if path.endswith(".zip"):
         # The gallery zips each example anew; only the time stamps differ when the size does not.
-        rezipped = "/_downloads/" in path and file.same_size and any(maker is GALLERY for _, maker in sites)
+        rezipped = "/_downloads/" in path and file.same_size and has_gallery
         return Origin(GALLERY, Role.BY_PRODUCT) if rezipped else None
     if path.endswith(".svg"):
         return Origin(GRAPHVIZ, Role.INDEX) if _is_signed(file, GRAPHVIZ) else None
     if path.endswith(".js"):
         is_tree = _is_signed(file, DOXYGEN_TABLES) and ".html" in file.hunks
         return Origin(DOXYGEN_TABLES, Role.SEARCH_TABLE) if is_tree else None
-    if _SOURCE_COPY.search(path):
-        is_example = _is_signed(file, GALLERY) or any(m is GALLERY and _holds(s, m, path) for s, m in sites)
+    housing = makers_of(path.rpartition("/")[0])
+    if not path.endswith(HTML):
+        is_example = _SOURCE_COPY.search(path) and (_is_signed(file, GALLERY) or GALLERY in housing)
         return Origin(GALLERY, Role.LISTING) if is_example else None
-    if not path.endswith(HTML) or _TEMPLATE_FOLDER.search(path) or _is_template(file):
+    if _TEMPLATE_FOLDER.search(path) or _is_template(file):
         return None
-    return _find_page_origin(file, path, sites)
-
-
-def _find_page_origin(file: FileChange, path: str, sites: list[tuple[str, Generator]]) -> Origin | None:
-    housed = next((maker for folder, maker in sites if _holds(folder, maker, path)), None)
-    for maker in GENERATORS:
-        if (
-            maker is not GRAPHVIZ
-            and maker is not DOXYGEN_TABLES
-            and (maker is housed or _is_signed(file, maker))
-        ):
+    for maker in _PAGE_MAKERS:
+        if (housing and maker is housing[0]) or _is_signed(file, maker):
             return Origin(maker, _role(path, tuple(maker.roles.items())))
     return None
 

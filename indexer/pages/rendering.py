@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from indexer.cancel import cancel
+from indexer.cancel import cancel, changed_lines
 from indexer.model import Commit, FileChange, Mark, Rendering, Role
 from indexer.pages.layout import find_rearranged
 from indexer.pages.markup import readable
 from indexer.pages.page import Page, without_markers
 from indexer.pages.recognise import MARKUP, Origin, find_origins
+
+_CONTEXT, _CANCELLED = Mark.CONTEXT.value, Mark.CANCELLED.value
 
 
 def render_pages(commit: Commit) -> Commit:
@@ -30,9 +32,8 @@ def render_pages(commit: Commit) -> Commit:
         renderings.update(zip(group, _compare(pages), strict=True))
     if not renderings:
         return commit
-    return commit._replace(
-        files=tuple(f._replace(rendering=renderings.get(at)) for at, f in enumerate(commit.files))
-    )
+    files = (FileChange(*file[:-1], renderings.get(at)) for at, file in enumerate(commit.files))
+    return commit._replace(files=tuple(files))
 
 
 def _compare(pages: Sequence[Page]) -> list[Rendering]:
@@ -49,7 +50,7 @@ def _compare(pages: Sequence[Page]) -> list[Rendering]:
 
 
 def _finish(page: Page, left: dict[int, str]) -> Rendering:
-    marks = list(_all_cancelled(page.lines))
+    marks = _all_cancelled(page.lines, page.changed)
     declared = {}
     signatures, open_lines = set(page.signatures), set(page.file.open_lines)
     for at, mark in left.items():
@@ -63,13 +64,17 @@ def _finish(page: Page, left: dict[int, str]) -> Rendering:
     return Rendering(page.generator.name, page.role, "\n".join(page.texts), "".join(marks), declared)
 
 
-def _all_cancelled(lines: list[str]) -> str:
-    cancelled, context = Mark.CANCELLED.value, Mark.CONTEXT.value
-    return "".join([cancelled if line.startswith(("+", "-")) else context for line in lines])
+def _all_cancelled(lines: list[str], changed: list[int]) -> list[str]:
+    marks = [_CONTEXT] * len(lines)
+    for at in changed:
+        marks[at] = _CANCELLED
+    return marks
 
 
 def _render_by_product(file: FileChange, origin: Origin) -> Rendering:
-    return Rendering(origin.generator.name, origin.role, "", _all_cancelled(file.hunks.split("\n")), {})
+    lines = file.hunks.split("\n")
+    marks = "".join(_all_cancelled(lines, changed_lines(lines))) if file.hunks else _CONTEXT
+    return Rendering(origin.generator.name, origin.role, "", marks, {})
 
 
 def _render_written(file: FileChange) -> Rendering:

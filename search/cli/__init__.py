@@ -1,7 +1,6 @@
 """The `dsearch` command: finds the subcommand, and turns failures into one line and an exit code."""
 
 import errno
-import gc
 import io
 import os
 import sqlite3
@@ -117,7 +116,6 @@ def main() -> None:
       dsearch prefetch_scope
       dsearch export -o changes.csv
     """
-    gc.set_threshold(50_000, 20, 100)  # commands make many small tuples and almost no cycles
     # Python leaves these None when the caller closed them.
     sys.stdin, sys.stdout = sys.stdin or _nowhere("r"), sys.stdout or _nowhere("w")
     if isinstance(sys.stdout, io.TextIOWrapper):

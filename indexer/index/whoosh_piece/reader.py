@@ -2,10 +2,10 @@
 
 import os
 import pickle
-from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +47,8 @@ class Piece:
                 opened.enter_context((folder / n).open("rb", buffering=512)) for n in names
             )
             self._terms = _OrderedHashReader(_StructFile(terms), terms.seek(0, os.SEEK_END))
-            self._facts = array("q", (folder / "facts").read_bytes())
+            with (folder / "facts").open("rb", buffering=0) as facts:
+                self._facts = memoryview(mmap(facts.fileno(), 0, access=ACCESS_READ)).cast("q")
             self.close = opened.pop_all().close
         columns = (self._facts[at::_FACTS] for at in range(_FACTS))
         self.dates, self.positions, self.gaps, self.flaws, self.arrivals = columns

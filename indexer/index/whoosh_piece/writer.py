@@ -53,6 +53,8 @@ class PieceWriter:
         _filetables.HashWriter.__init__(self._table, self._table.dbfile, hashtype=_CRC32)
         self._table.extras.update(fieldmap={field: at for at, field in enumerate(FIELDS)}, vocabulary={})
         self._vocabulary = bytearray()
+        self._buckets = [array("q") for _ in self._table.buckets]
+        """Hashes and positions in turn. Whoosh's lists of tuples take eight times the memory."""
         self._facts = array("q")
         self._inverted: dict[str, dict[bytes, list[int]]] = {field: defaultdict(list) for field in FIELDS}
 
@@ -84,6 +86,8 @@ class PieceWriter:
                 keyed = dict(zip(map(term_key, inverted), inverted.values(), strict=True))
                 keys = sorted(keyed)
                 self._write_field(at, zip(keys, map(keyed.__getitem__, keys), strict=True))
+        self._table.dbfile.write = self._table.dbfile.file.write  # called for each slot of the hash table
+        self._table.buckets = (list(zip(flat[::2], flat[1::2], strict=True)) for flat in self._buckets)
         self._writer.commit(merge=False)
         (self.folder / "facts").write_bytes(self._facts.tobytes())
         (self.folder / "vocabulary").write_bytes(self._vocabulary)
@@ -96,11 +100,8 @@ class PieceWriter:
     def _write_field(self, field_number: int, postings: Postings) -> None:
         """Does what the table's `add` does, without its three writes and a `tell` for each term."""
         prefix = field_number.to_bytes(2)
-        write, buckets, position = (
-            self._table.dbfile.file.write,
-            self._table.buckets,
-            self._table.dbfile.tell(),
-        )
+        write, position = self._table.dbfile.file.write, self._table.dbfile.tell()
+        add_to_bucket = [bucket.fromlist for bucket in self._buckets]
         keys, positions = bytearray(), array("q")
         single: dict[int, bytes] = {}  # most terms are in one commit, and share their value
         for key, numbers in postings:
@@ -111,7 +112,7 @@ class PieceWriter:
             keys += key + b"\n"
             key = prefix + key
             hashed = crc32(key)
-            buckets[hashed & 255].append((hashed, position))
+            add_to_bucket[hashed & 255]([hashed, position])
             positions.append(position)
             position += write(_LENGTHS.pack(len(key), len(value)) + key + value)
         self._table.index.array = array("q", self._table.index.array) + positions
