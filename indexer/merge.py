@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from indexer.index.interface import path_ending
 from indexer.model import CLIP, SHORTENED, Commit, Extent, FileChange, Status, is_revision
 
 
@@ -118,10 +119,10 @@ def _merge_files(listings: Sequence[Sequence[FileChange]]) -> tuple[FileChange, 
     for listing in listings:
         shortened |= Counter(file._replace(rendering=None) for file in listing if file.is_shortened)
     # Of rows with one ending, those go last whose size a named file accounts for.
-    sizes = {(file.path.rpartition("/")[2][-12:], file.stated_lines) for file in kept}
+    sizes = {(path_ending(file.path), file.stated_lines) for file in kept}
 
     def need(file: FileChange) -> tuple[int, bool, str]:
-        return -len(file.path), (file.path.rpartition("/")[2][-12:], file.stated_lines) in sizes, repr(file)
+        return -len(file.path), (path_ending(file.path), file.stated_lines) in sizes, repr(file)
 
     for file in sorted(shortened, key=need):
         ending = file.path.removeprefix(SHORTENED)[::-1]

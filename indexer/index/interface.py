@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from indexer.model import SHORTENED, Commit
+from indexer.model import SHORTENED, Commit, is_revision
 
 HASH_PREFIX = 7
 EARLIEST, LATEST = -(1 << 62), 1 << 62
@@ -41,8 +41,8 @@ def path_ending(path: str) -> str:
 
 
 def name_term(repo: str, digits: str) -> str:
-    """Shared by all copies of a commit, however short their hashes."""
-    return f"{repo} {digits[:HASH_PREFIX]}"
+    """Shared by all copies of a commit, however short their hashes. Revisions are never shortened."""
+    return f"{repo} {digits if is_revision(digits) else digits[:HASH_PREFIX]}"
 
 
 Sieve = Callable[[bytes], object]

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from math import log
 from pathlib import Path
 
 from indexer import limits
-from indexer.index.build import Unread, finish_piece, write_pieces
+from indexer.index.build import Unread, finish_piece, index_arrivals, write_pieces
 from indexer.index.interface import Selection
 from indexer.index.local import LocalIndex, load
 from indexer.index.manifest import (
@@ -21,7 +22,7 @@ from indexer.index.manifest import (
 )
 from indexer.index.whoosh_piece.reader import Piece
 from indexer.index.whoosh_piece.writer import PieceWriter
-from indexer.index.workers import build_rounds
+from indexer.index.workers import work_in_rounds
 from indexer.merge import merge_all
 from indexer.model import Commit
 from indexer.store import Store
@@ -65,19 +66,18 @@ def _extend(
     *,
     publish: bool,
 ) -> tuple[Manifest, Unread]:
-    arrivals, size = (
-        store.arrivals_after(manifest.indexed_through),
-        store.bytes_after(manifest.indexed_through),
-    )
     unread: Unread = []
-    for last, round_size, built in build_rounds(folder, arrivals, size, parallel=parallel):
-        counts = Counter(manifest.unread) + Counter(why for _, why in built.unread)
-        manifest = Manifest(store.fingerprint(last), last, dict(counts), manifest.pieces + built.pieces)
-        manifest = _merge_copies(folder, manifest, built.names)
+    work = partial(index_arrivals, folder)
+    for last, size, built in work_in_rounds(work, store, manifest.indexed_through, parallel=parallel):
+        met = [mail for share in built for mail in share.unread]
+        counts = Counter(manifest.unread) + Counter(why for _, why in met)
+        pieces = manifest.pieces + [piece for share in built for piece in share.pieces]
+        manifest = Manifest(store.fingerprint(last), last, dict(counts), pieces)
+        manifest = _merge_copies(folder, manifest, {name for share in built for name in share.names})
         if publish:
             manifest = _publish(folder, manifest)
-        unread += built.unread
-        advance(round_size)
+        unread += met
+        advance(size)
     while crowded := _find_crowded_tier(manifest.pieces):
         manifest = _merge_pieces(folder, manifest, crowded)
         if publish:
@@ -94,10 +94,10 @@ def _publish(folder: Path, manifest: Manifest) -> Manifest:
     return manifest
 
 
-def _merge_copies(folder: Path, manifest: Manifest, new_names: list[str]) -> Manifest:
+def _merge_copies(folder: Path, manifest: Manifest, new_names: set[str]) -> Manifest:
     """Replace the commits that now have several documents by one merged document each."""
     with closing(LocalIndex(folder, manifest)) as index:
-        merged, _ = write_pieces(folder, _take_copies(index.pieces, sorted(set(new_names))))
+        merged, _ = write_pieces(folder, _take_copies(index.pieces, sorted(new_names)))
         kept = [
             entry._replace(deleted=sorted(piece.deleted))
             for entry, piece in zip(manifest.pieces, index.pieces, strict=True)

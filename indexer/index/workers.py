@@ -10,13 +10,11 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from indexer import limits
 from indexer.errors import DsearchError
-from indexer.index.build import Built, index_arrivals
-from indexer.store import Arrival
+from indexer.store import Arrival, Store
 
 _MOST_WORKERS = 8
 _SMALLEST_SHARE_BYTES = 2 * limits.MIB
@@ -25,16 +23,21 @@ _LARGEST_PACKED_BYTES = 36 * limits.MIB
 _STRIPES_PER_SHARE = 24
 
 
-class Round(NamedTuple):
+_Result = TypeVar("_Result")
+
+
+class Round(NamedTuple, Generic[_Result]):
     last_arrival: int
     size: int
-    built: Built
+    results: list[_Result]
+    """One for each share."""
 
 
-def build_rounds(
-    folder: Path, arrivals: Iterator[Arrival], total_bytes: int, *, parallel: bool
-) -> Iterator[Round]:
+def work_in_rounds(
+    work: Callable[[list[Arrival]], _Result], store: Store, after: int, *, parallel: bool
+) -> Iterator[Round[_Result]]:
     """Each round gives every worker one share. There are as few as memory allows, since each adds pieces."""
+    arrivals, total_bytes = store.arrivals_after(after), store.bytes_after(after)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = max(1, min(cores, _MOST_WORKERS, total_bytes // _SMALLEST_SHARE_BYTES)) if parallel else 1
     rounds = total_bytes // (workers * _LARGEST_SHARE_BYTES) + 1
@@ -42,13 +45,15 @@ def build_rounds(
         while shares := _deal(arrivals, workers, total_bytes // (workers * rounds) + 1):
             last = max(share[-1].id for share in shares)
             size = sum(arrival.size for share in shares for arrival in share)
-            pieces, names, unread = zip(*run_each(partial(index_arrivals, folder), shares), strict=True)
+            results = list(run_each(partial(_work_and_collect, work) if rounds > 1 else work, shares))
             del shares
-            yield Round(
-                last,
-                size,
-                Built(*([item for part in parts for item in part] for parts in (pieces, names, unread))),
-            )
+            yield Round(last, size, results)
+
+
+def _work_and_collect(work: Callable[[list[Arrival]], _Result], share: list[Arrival]) -> _Result:
+    result = work(share)
+    gc.collect()  # Whoosh's writer is a cycle that holds megabytes, and the collector is all but off
+    return result
 
 
 def _deal(arrivals: Iterator[Arrival], workers: int, share_bytes: int) -> list[list[Arrival]]:
@@ -67,7 +72,7 @@ def _deal(arrivals: Iterator[Arrival], workers: int, share_bytes: int) -> list[l
 
 
 @contextmanager
-def _pool(workers: int) -> Iterator[Callable[..., Iterable[Built]]]:
+def _pool(workers: int) -> Iterator[Callable[..., Iterable[Any]]]:
     """Yields a `map`."""
     if workers == 1:
         yield map
