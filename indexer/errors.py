@@ -17,6 +17,10 @@ class IndexUnusable(DsearchError):
     """The index is missing, damaged or outdated. A rebuild from the store mends it."""
 
 
+class ClusterError(DsearchError):
+    """An OpenSearch index is badly named, cannot be reached, or does not do all that it is asked."""
+
+
 class NotMail(DsearchError):
     """A file holds no mail in any form that dsearch reads."""
 

@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from indexer.index.interface import path_ending
-from indexer.model import CLIP, SHORTENED, Commit, Extent, FileChange, Status, is_revision
+from indexer.model import CLIP, SHORTENED, Commit, Extent, FileChange, Status, is_revision, path_ending
 
 
 def same_hash(short: str, full: str) -> bool:
@@ -74,6 +73,11 @@ def merge_copies(copies: Sequence[Commit]) -> Commit:
         files=files if is_revision(copies[0].hash) else _without_rename_sources(files),
     )
     return _with_moves(merged)
+
+
+def holds_copy(commit: Commit, copy: Commit) -> bool:
+    """Whether merging the copy in would change nothing."""
+    return same_hash(copy.hash, commit.hash) and merge_copies([commit, copy]) == merge_copies([commit] * 2)
 
 
 def _with_moves(commit: Commit) -> Commit:

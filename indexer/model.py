@@ -7,6 +7,11 @@ CLIP = "\0"
 """Ends a stored line whose rest the mailer cut off."""
 SHORTENED = "..."
 """Starts a path whose beginning a diffstat cut off."""
+_ENDING_CHARACTERS = 12  # a diffstat keeps at least this much of a long file name
+
+
+def path_ending(path: str) -> str:
+    return path.removeprefix(SHORTENED).rstrip("/").rpartition("/")[2][-_ENDING_CHARACTERS:]
 
 
 def is_revision(digits: str) -> bool:

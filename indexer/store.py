@@ -97,6 +97,9 @@ class Store:
     def rollback(self) -> None:
         self.db.rollback()
 
+    def identity(self) -> str:
+        return str(self.db.execute("SELECT id FROM identity").fetchone()[0])
+
     def fingerprint(self, arrival: int) -> str:
         """Ties an index to its store. A restored backup reuses numbers, but for other mail."""
         query = """SELECT identity.id || hex(coalesce(digest, '')) FROM identity

@@ -6,11 +6,12 @@ from contextlib import closing
 from itertools import takewhile
 from pathlib import Path
 
-from indexer.errors import IndexUnusable, UnreadMail
-from indexer.index.build import read_arrival
-from indexer.index.interface import name_term
-from indexer.index.local import LocalIndex, load
-from indexer.merge import merge_copies, same_hash
+from indexer.errors import IndexUnusable
+from indexer.index.address import IndexAddress
+from indexer.index.arrivals import read_windows
+from indexer.index.engines import open_index
+from indexer.index.interface import Field, Index, Selection, Unread, name_term
+from indexer.merge import holds_copy
 from indexer.model import Commit
 from indexer.store import Store
 
@@ -18,7 +19,7 @@ _REINDEX = 'Run "dsearch reindex".'
 _MOST_NAMED = 5
 
 
-def find_faults(home: Path, store: Store) -> Iterator[str]:
+def find_faults(home: Path, store: Store, address: IndexAddress) -> Iterator[str]:
     """Each fault is a sentence, followed by one on how to mend it."""
     (report,) = store.db.execute("PRAGMA integrity_check(1)").fetchone()
     if report != "ok" or store.db.execute("PRAGMA foreign_key_check").fetchone():
@@ -35,40 +36,41 @@ def find_faults(home: Path, store: Store) -> Iterator[str]:
         )
         return
     try:
-        with closing(LocalIndex.open(home, store, thoroughly=True)) as index:
-            yield from _compare(store, index)
+        with closing(open_index(home, store, address, thoroughly=True)) as index:
+            yield from _compare(store, index, is_shared=bool(address.cluster))
     except IndexUnusable as error:
         yield f"{str(error).capitalize()}. {_REINDEX}"
 
 
-def _compare(store: Store, index: LocalIndex) -> Iterator[str]:
+def _compare(store: Store, index: Index, *, is_shared: bool) -> Iterator[str]:
     if behind := store.last_arrival() - index.indexed_through:
         yield (
             f"The index lacks the last {behind:,} of the stored mails. Unless a writer is at work: {_REINDEX}"
         )
-    unmatched = {(piece, number) for piece in index.pieces for number in piece.live()}
-    wrong, unread = [], Counter[str]()
-    for arrival in takewhile(lambda arrival: arrival.id <= index.indexed_through, store.arrivals_after(0)):
-        try:
-            copies = read_arrival(arrival)
-        except UnreadMail as error:
-            unread[str(error)] += arrival.is_first
-            continue
+    arrivals = takewhile(lambda arrival: arrival.id <= index.indexed_through, store.arrivals_after(0))
+    unread: Unread = []
+    wrong, matched = [], set()
+    for copies in read_windows(arrivals, unread):
+        held = _load_by_name(index, copies)
         for copy in copies:
-            name = name_term(copy.repo, copy.hash)
-            held = {(piece, at): load(piece, at) for piece in index.pieces for at in piece.named(name)}
-            holding = {place for place, commit in held.items() if _holds(commit, copy)}
-            unmatched -= holding
+            commits = held[name_term(copy.repo, copy.hash)]
+            holding = [(commit.repo, commit.hash) for commit in commits if holds_copy(commit, copy)]
+            matched.update(holding)
             wrong += [] if holding else [f"{copy.repo} {copy.hash[:10]}"]
     if wrong:
         yield f"The index lacks commits, or parts of them ({_some(wrong)}). {_REINDEX}"
-    elif unmatched or +unread != Counter(index.unread):
+    elif not is_shared and (
+        len(matched) != sum(count for count, _ in index.days(Selection()).values())
+        or Counter(why for _, why in unread) != Counter(index.unread)
+    ):
         yield f"The index holds what the stored mail does not. {_REINDEX}"
 
 
-def _holds(indexed: Commit, copy: Commit) -> bool:
-    """Merging the copy in again must change nothing."""
-    return same_hash(copy.hash, indexed.hash) and merge_copies([indexed, copy]) == merge_copies([indexed] * 2)
+def _load_by_name(index: Index, copies: list[Commit]) -> dict[str, list[Commit]]:
+    held: dict[str, list[Commit]] = {name_term(copy.repo, copy.hash): [] for copy in copies}
+    for commit in index.candidates(Selection([[(Field.NAME, name) for name in held]])):
+        held[name_term(commit.repo, commit.hash)].append(commit)
+    return held
 
 
 def _some(names: list[str]) -> str:

@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from indexer import limits
-from indexer.errors import WriterBusy
+from indexer.errors import ClusterError, WriterBusy
 from indexer.home import create_home
+from indexer.index.address import IndexAddress, find_index
+from indexer.index.engines import update_index
 from indexer.index.manifest import index_folder, load_usable
 from indexer.store import Store
 
@@ -30,14 +32,16 @@ class Tally:
 
 
 class Writer:
-    def __init__(self, home: Path, store: Store) -> None:
+    def __init__(self, home: Path, store: Store, address: IndexAddress) -> None:
         self.home = home
         self.store = store
+        self.address = address
         self.tally = Tally()
         self._arrived_before = store.last_arrival()
         self.added_bytes = 0
         """Of new mail since the last call of `index`."""
         self._uncommitted_bytes = 0
+        self._cluster_failed = False
 
     def add(self, raw: bytes, list_name: str = "", url: str = "") -> None:
         """Keep one mail, or raise LimitExceeded. It is safe on disk after `store.commit`."""
@@ -56,26 +60,44 @@ class Writer:
         self, *, rebuild: bool = False, parallel: bool = True, advance: Callable[[int], None] = lambda _: None
     ) -> None:
         """Commit the store and index all that the index lacks. `advance` hears of each batch's bytes."""
-        from indexer.index.update import update_index  # a run that is locked out need not load the parsers
-
         self.store.commit()
-        unread = update_index(self.home, self.store, rebuild=rebuild, parallel=parallel, advance=advance)
+        try:
+            unread = update_index(
+                self.home, self.store, self.address, rebuild=rebuild, parallel=parallel, advance=advance
+            )
+        except ClusterError as error:
+            if self.store.last_arrival() == self._arrived_before:
+                raise
+            raise ClusterError(f"{error}. The new mail is stored, and the next run indexes it") from None
         self.added_bytes = 0
         self.tally.unread.update(why for arrival, why in unread if arrival > self._arrived_before)
 
+    def index_meanwhile(self) -> None:
+        """For the middle of a crawl, which a cluster that is down must not stop. Call `index` at its end."""
+        if not self._cluster_failed:
+            try:
+                self.index(parallel=False)
+            except ClusterError:
+                self._cluster_failed = True
+
 
 @contextmanager
-def open_writer(home: Path, *, mend: bool = True) -> Iterator[Writer]:
+def open_writer(
+    home: Path, index: str | IndexAddress | None = None, *, mend: bool = True
+) -> Iterator[Writer]:
     """Raises WriterBusy at once when another writer is running. Uncommitted work is dropped on exit.
 
     Turn `mend` off only to rebuild the index yourself.
     """
+    address = find_index(index)
     create_home(home)
     with _lock(home), closing(Store.open(home, create=True)) as store:
-        writer = Writer(home, store)
-        # Before new mail can take the numbers of mail that only a stale index knows, and so
-        # that searches find an index during the first long import.
-        if not store.last_arrival() or (mend and not load_usable(index_folder(home), store)):
+        writer = Writer(home, store, address)
+        # Before new mail can take the numbers of mail that only a stale index knows, and so that
+        # searches find an index during the first long import. Storing never waits for a cluster.
+        if not address.cluster and (
+            not store.last_arrival() or (mend and not load_usable(index_folder(home), store))
+        ):
             writer.index()
         yield writer
 

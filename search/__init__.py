@@ -1,6 +1,6 @@
 """When did this symbol or page change? docs/api.md describes the names exported here."""
 
-from indexer.errors import BadQuery, DsearchError, IndexUnusable
+from indexer.errors import BadQuery, ClusterError, DsearchError, IndexUnusable
 from search.answer import Answer
 from search.api import Changes, History
 from search.changes import Change
@@ -13,6 +13,7 @@ __all__ = [
     "BadQuery",
     "Change",
     "Changes",
+    "ClusterError",
     "Coverage",
     "DsearchError",
     "Event",

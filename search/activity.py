@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from indexer.index.interface import DAY
 from indexer.sources import SourceStatus
 from search.period import iso_month
 
@@ -24,7 +25,7 @@ class Month(NamedTuple):
 def find_months(days: Mapping[int, tuple[int, int]], sources: Sequence[SourceStatus]) -> list[Month]:
     commits, with_gaps = Counter[str](), Counter[str]()
     for day, (count, gaps) in days.items():
-        commits[month := iso_month(day * 86400)] += count
+        commits[month := iso_month(day * DAY)] += count
         with_gaps[month] += gaps
     uncrawled = {month for source in sources for month in (*source.failed_months, *source.pending_months)}
     today = time.gmtime()

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Self
 
 from indexer.home import find_home
+from indexer.index.address import IndexAddress, find_index
+from indexer.index.engines import open_index
 from indexer.index.interface import Index, Selection
 from indexer.index.manifest import manifest_file
 from indexer.sources import SourceStatus
@@ -20,29 +22,21 @@ from search.query import Query
 
 
 class History:
-    """A read-only view of a data folder, as it was when opened.
+    """A read-only view of a data folder and its index. A Whoosh index stays as it was when opened.
 
-    Raises IndexUnusable when the index needs a rebuild, which any `dsearch` command then does.
+    Raises IndexUnusable when the index needs a rebuild, which any `dsearch` command then does,
+    and ClusterError whenever an OpenSearch index fails.
     """
 
-    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
-        from indexer.index.local import LocalIndex  # `--help` need not wait for Whoosh
-
-        self.home = find_home(home)
+    def __init__(
+        self, home: str | os.PathLike[str] | None = None, index: str | IndexAddress | None = None
+    ) -> None:
+        self.home, self.address = find_home(home), find_index(index)
         self._stamp = _stamp(self.home)
         with ExitStack() as opened:
-            store = opened.enter_context(closing(Store.open(self.home)))
-            self.index: Index = LocalIndex.open(self.home, store)
-            opened.callback(self.index.close)
-            self._gaps = Coverage(
-                unread_mails=sum(self.index.unread.values()),
-                unindexed_mails=store.last_arrival() - self.index.indexed_through,
-                unfetched_mails=store.sources.unfetched_mails(),
-                failed_months=store.sources.failed_months(),
-                pending_months=store.sources.pending_months(),
-                store_is_empty=not store.last_arrival(),
-            )
-            self.store = store
+            self.store = opened.enter_context(closing(Store.open(self.home)))
+            self.index = opened.enter_context(closing(open_index(self.home, self.store, self.address)))
+            self._gaps = _find_gaps(self.store, self.index)
             self._opened = opened.pop_all()
 
     def __enter__(self) -> Self:
@@ -69,7 +63,9 @@ class History:
         return Changes(self.search(query._replace(text=None, verdicts=(), limit=None)), query)
 
     def sources(self) -> list[SourceStatus]:
-        return self.store.sources.statuses()
+        """Of every store that writes to the index."""
+        others = (source for report in self.index.other_stores for source in report.sources)
+        return sorted([*self.store.sources.statuses(), *others], key=lambda source: source.name)
 
     @cached_property
     def months(self) -> list[Month]:
@@ -84,12 +80,26 @@ class History:
         )
 
     def is_current(self) -> bool:
-        """False once a writer has changed the folder."""
-        return self._stamp == _stamp(self.home)
+        """False once a writer has changed the folder or the index."""
+        return self._stamp == _stamp(self.home) and self.index.is_current()
 
     def coverage(self) -> Coverage:
         """What the whole store holds and lacks."""
         return self._gaps._replace(searched=self.index.holdings(Selection()))
+
+
+def _find_gaps(store: Store, index: Index) -> Coverage:
+    others = index.other_stores
+    theirs = [source for report in others for source in report.sources]
+    arrivals = store.last_arrival() + sum(report.last_arrival for report in others)
+    return Coverage(
+        unread_mails=sum(index.unread.values()),
+        unindexed_mails=arrivals - index.indexed_through - sum(report.indexed_through for report in others),
+        unfetched_mails=store.sources.unfetched_mails() + sum(source.unfetched_mails for source in theirs),
+        failed_months=store.sources.failed_months() + sum(len(source.failed_months) for source in theirs),
+        pending_months=store.sources.pending_months() + sum(len(source.pending_months) for source in theirs),
+        store_is_empty=not arrivals,
+    )
 
 
 def _stamp(home: Path) -> list[tuple[int, int, int]]:

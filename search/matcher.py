@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Protocol
 
-from indexer.index.interface import AnyOf, Field, Index, Sieve
+from indexer.index.interface import MANY_TERMS, AnyOf, Field, Index, Sieve
 from indexer.words import WORD_CHARACTER, find_terms, fold, joins_word
 
 Span = tuple[int, int]
@@ -113,7 +113,9 @@ def words_like(
         return None
     same = str if exact else fold
     shape = re.compile(_joined([same(piece) for piece in pieces], "[^.]"))
-    words = ((field, word) for field in fields for word in index.vocabulary(field, longest))
+    words = [(field, word) for field in fields for word in index.vocabulary(field, longest, whole=False)]
+    if len(words) >= MANY_TERMS:
+        return None
     group = [(field, word) for field, word in words if shape.fullmatch(same(word))]
     return group if len(group) <= MOST_ALTERNATIVES else None
 

@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from indexer.index.interface import EARLIEST, LATEST, AnyOf, Field, Index, Selection, path_ending
-from indexer.model import SHORTENED, Commit, FileChange, Status
+from indexer.index.interface import EARLIEST, LATEST, AnyOf, Field, Index, Selection
+from indexer.model import SHORTENED, Commit, FileChange, Status, path_ending
 from indexer.words import fold
 from search.records import Finding
 from search.whole_files import judge_file

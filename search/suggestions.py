@@ -2,8 +2,8 @@
 
 import re
 
-from indexer.index.interface import Field, Index, path_ending
-from indexer.model import SHORTENED
+from indexer.index.interface import Field, Index
+from indexer.model import SHORTENED, path_ending
 from indexer.words import fold
 from search.query import Query
 
@@ -45,7 +45,7 @@ def _holding_a_part(index: Index, field: Field, word: str) -> set[str]:
     size = max(2, (len(word) - 1) // 2)
     if len(word) <= 2:
         return set()
-    return index.vocabulary(field, word[:size]) | index.vocabulary(field, word[-size:])
+    return set().union(*(index.vocabulary(field, part, whole=False) for part in (word[:size], word[-size:])))
 
 
 def _nearest(word: str, known: set[str]) -> list[str]:

@@ -25,7 +25,7 @@ def add_watch(store: Store, history: History, query: Query) -> tuple[Watch, Answ
     search = json.dumps({name: v for name, v in query._asdict().items() if v != Query._field_defaults[name]})
     answer = history.search(query)
     known = next((watch for watch in store.watches.all() if watch.search == search), None)
-    watch = known or store.watches.add(search, history.index.indexed_through)
+    watch = known or store.watches.add(search, history.index.arrival_mark)
     for event in answer:
         if not known:
             _mark_reported(store, watch, event)
@@ -35,18 +35,18 @@ def add_watch(store: Store, history: History, query: Query) -> tuple[Watch, Answ
 
 def new_hits(store: Store, history: History, watch: Watch) -> Iterator[Event]:
     """An event counts as reported only when the next is asked for, so a kill can repeat one but lose none."""
-    if watch.checked_through >= history.index.indexed_through:
+    mark = history.index.arrival_mark
+    if watch.checked_through == mark:
         return
-    for event in history.search(
-        query_of(watch)._replace(oldest_first=True), arrived_after=watch.checked_through
-    ):
+    after = watch.checked_through if watch.checked_through < mark else 0  # else another index set it
+    for event in history.search(query_of(watch)._replace(oldest_first=True), arrived_after=after):
         paths = (finding.file.path for finding in event.findings)
         if new := store.watches.unreported(watch, event.commit.repo, event.commit.hash, paths):
             event = event._replace(findings=[f for f in event.findings if f.file.path in new])
             yield event
             _mark_reported(store, watch, event)
             store.commit()
-    store.watches.mark_checked(watch, history.index.indexed_through)
+    store.watches.mark_checked(watch, mark)
     store.commit()
 
 

@@ -13,12 +13,13 @@ EXECUTABLE = Path(sys.executable).with_name("dsearch")
 
 
 class Command:
-    def __init__(self, home):
-        self.home = home
+    def __init__(self, home, index=""):
+        self.home, self.index = home, index
 
     @property
     def environment(self):
-        return {**os.environ, "DSEARCH_HOME": str(self.home), "NO_PROXY": "*", "no_proxy": "*"}
+        place = {"DSEARCH_HOME": str(self.home), "DSEARCH_INDEX": self.index}
+        return {**os.environ, **place, "NO_PROXY": "*", "no_proxy": "*"}
 
     def __call__(self, *args, exits=0, **options):
         """Run to the end and check the exit code; `exits=None` accepts any."""

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.cluster import Cluster
 from tests.command import Command
 
 settings.register_profile(
@@ -11,9 +12,23 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _no_real_data(tmp_path, monkeypatch):
-    """A test that forgets to name a data folder still cannot reach the user's, nor the crontab."""
+    """A test that forgets to name a data folder still cannot reach the user's, their index or crontab."""
     monkeypatch.setenv("DSEARCH_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("DSEARCH_CRONTAB", str(tmp_path / "crontab"))
+    for part in ("", "_USER", "_PASSWORD", "_CA"):
+        monkeypatch.delenv(f"DSEARCH_INDEX{part}", raising=False)
+
+
+@pytest.fixture
+def cluster():
+    with Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture(params=["whoosh", "opensearch"])
+def new_index(request):
+    """Gives the address of an unused index, of each kind in turn."""
+    return request.getfixturevalue("cluster").new_index if request.param == "opensearch" else lambda: "whoosh"
 
 
 @pytest.fixture

@@ -8,4 +8,4 @@ import pytest
 def require(is_installed, name):
     if not is_installed:
         stop = pytest.fail if os.environ.get("DSEARCH_REQUIRE_SERVERS") else pytest.skip
-        stop(f"{name} is not installed; .ci/run installs it")
+        stop(f"{name} is missing; .ci/run provides it")

@@ -11,18 +11,18 @@ from tests.mails import commit_mail, file_diff
 SHARED = Path(__file__).parents[2] / "shared"
 
 
-def add_mails(home, mails):
-    with open_writer(Path(home)) as writer:
+def add_mails(home, mails, index="whoosh"):
+    with open_writer(Path(home), index) as writer:
         for mail in mails:
             writer.add(mail)
         writer.index()
 
 
 @contextmanager
-def history_of(*mails):
+def history_of(*mails, index="whoosh"):
     with tempfile.TemporaryDirectory() as home:
-        add_mails(home, mails)
-        with History(home) as history:
+        add_mails(home, mails, index)
+        with History(home, index) as history:
             yield history
 
 

@@ -21,7 +21,7 @@ class PlainScan:
     def candidates(self, *selections, excluding=(), oldest_first=False, sieve=None):
         return iter([] if excluding else self.commits[:: -1 if oldest_first else 1])
 
-    def vocabulary(self, field, containing=""):
+    def vocabulary(self, field, containing="", whole=True):
         files = [file for commit in self.commits for file in commit.files]
         hashes = [commit.hash for commit in self.commits] + [
             b for f in files for b in (f.old_blob, f.new_blob)

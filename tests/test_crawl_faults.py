@@ -3,20 +3,14 @@
 import random
 import resource
 import signal
-import ssl
 import subprocess
 import time
-from datetime import UTC, datetime, timedelta
-from ipaddress import ip_address
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from tests import faults
 from tests.command import Command
-from tests.faults import status
+from tests.faults import self_signed, status
 from tests.ponymail import PonyMail
 from tests.test_crawl import archive, change, crawl, exported, fill, originals, rows_of, statuses, stored
 
@@ -154,22 +148,6 @@ def test_redirects_are_followed_only_on_the_same_server(dsearch, archive, crawl)
         assert "refused a redirect to another host" in crawl(exits=2).stderr
         assert not other.requests
     assert stored(dsearch) == originals(archive.mails[12:])
-
-
-def self_signed(path):
-    key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "archive")])
-    now, day = datetime.now(UTC), timedelta(days=1)
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    builder = builder.add_extension(
-        x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), False
-    )
-    pem = serialization.Encoding.PEM
-    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    path.write_bytes(secret + builder.sign(key, hashes.SHA256()).public_bytes(pem))
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(path)
-    return context
 
 
 def test_https_needs_a_trusted_certificate_and_stays_https(dsearch, archive, tmp_path, monkeypatch):

@@ -35,7 +35,7 @@ def test_a_search_loads_nothing_heavy(tmp_path):
     script = (
         "import sys; from search.cli import main\n"
         f"try: main(['--home', {str(tmp_path)!r}, 'gear'])\n"
-        "finally: print(sorted({'scrapy', 'mailparser', 'email', 'ssl', 're2', "
+        "finally: print(sorted({'scrapy', 'mailparser', 'email', 'ssl', 're2', 'opensearchpy', "
         "'whoosh.fields'} & set(sys.modules)))"
     )
     printed = subprocess.run(

@@ -65,16 +65,16 @@ queries = st.builds(
 
 @settings(max_examples=60, phases=[Phase.generate])  # shrinking whole histories takes minutes
 @given(st.lists(edits, min_size=1, max_size=5), st.lists(queries, min_size=20, max_size=20))
-def test_the_index_answers_as_a_plain_scan_does(history_edits, asked):
+def test_the_index_answers_as_a_plain_scan_does(new_index, history_edits, asked):
     mails = [
         mail_of(edit, at, date=f"2025-03-0{1 + at // 2}T00:00:00+00:00")
         for at, edit in enumerate(history_edits)
     ]
-    scan = PlainScan(mails)
+    scan, index = PlainScan(mails), new_index()
     with tempfile.TemporaryDirectory() as home:
         for mail in mails:  # one at a time, so that pieces get merged
-            add_mails(home, [mail])
-        with History(home) as history:
+            add_mails(home, [mail], index)
+        with History(home, index) as history:
             for query in asked:
                 expected = list(Answer(scan, query, Coverage()).records())
                 assert list(history.search(query).records()) == expected, query
@@ -86,7 +86,8 @@ def test_the_index_answers_as_a_plain_scan_does(history_edits, asked):
 
 @settings(max_examples=30)
 @given(edits, st.data())
-def test_copies_merge_to_the_same_records_in_any_order_and_batches(edit, data):
+def test_copies_merge_to_the_same_records_in_any_order_and_batches(new_index, edit, data):
+    index = new_index()
     whole = mail_of(edit)
     shortened = whole.replace(b" docs/", b" .../")
     copies = [
@@ -99,8 +100,8 @@ def test_copies_merge_to_the_same_records_in_any_order_and_batches(edit, data):
     chosen = data.draw(st.lists(st.sampled_from(copies), min_size=2, unique=True))
     with history_of(*chosen) as at_once, tempfile.TemporaryDirectory() as home:
         for mail in data.draw(st.permutations(chosen)):
-            add_mails(home, [mail])
-        with History(home) as one_by_one:
+            add_mails(home, [mail], index)
+        with History(home, index) as one_by_one:
             found = [list(history.search(Query(noise=True)).records()) for history in (at_once, one_by_one)]
             assert found[0] == found[1]
             assert len(found[0]) == len(edit)

@@ -187,7 +187,7 @@ class ArchiveSpider(Spider):
         writer.store.commit()
         if writer.store.last_arrival() > arrived:
             self.show_progress(f"{month.month}, indexing")
-            writer.index(parallel=False)
+            writer.index_meanwhile()
 
     def _on_item_error(self, failure: Failure) -> None:
         self._item_failure = failure.value

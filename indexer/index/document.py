@@ -2,15 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, compress
 from typing import NamedTuple
 
 from indexer.cancel import changed_lines
-from indexer.index.interface import GENERATED, HASH_PREFIX, Field, name_term, path_ending
-from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Rendering
+from indexer.index.interface import GENERATED, HASH_PREFIX, Field, Holdings, name_term
+from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Rendering, path_ending
 from indexer.packing import pack
-from indexer.words import find_terms
+from indexer.words import find_terms, fold
 
 WHOLE, ANNOUNCED = -1, -2
 CLIPPED, STRIPPED, REWRITTEN = 1, 2, 4
@@ -44,6 +44,31 @@ def find_facts(commit: Commit) -> Facts:
     for file in files:
         flaws |= CLIPPED * (CLIP in file.hunks) | STRIPPED * file.stripped | REWRITTEN * file.rewritten
     return Facts(commit.date, commit.position, gap, flaws, commit.arrival)
+
+
+def sum_facts(dates: Collection[int], gaps: Mapping[int, int], flaws: Mapping[int, int]) -> Holdings:
+    """From at least the first and last date, and the number of commits with each value of a fact."""
+    cut = {gap: count for gap, count in gaps.items() if gap not in (WHOLE, ANNOUNCED)}
+    return Holdings(
+        commits=sum(gaps.values()),
+        first_date=min(dates, default=None),
+        last_date=max(dates, default=None),
+        cut_commits=sum(cut.values()),
+        files_without_diff=sum(gap * count for gap, count in cut.items()),
+        announced_commits=gaps.get(ANNOUNCED, 0),
+        clipped_commits=sum(count for flaw, count in flaws.items() if flaw & CLIPPED),
+        rewritten_commits=sum(count for flaw, count in flaws.items() if flaw & REWRITTEN),
+    )
+
+
+def term_key(term: bytes) -> bytes:
+    """Its folded form, then a NUL and its own spelling if that differs: a word's spellings stand together."""
+    folded = term.lower() if term.isascii() else fold(term.decode()).encode()
+    return term if folded == term else folded + b"\0" + term
+
+
+def key_spelling(key: str) -> str:
+    return key.rpartition("\0")[2]
 
 
 def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:

@@ -4,9 +4,14 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from indexer.model import SHORTENED, Commit, is_revision
+from indexer.model import Commit, is_revision
+from indexer.sources import SourceStatus
 
+VERSION = 3
+"""Raise it with any change to parsing, noise rules, terms or layout: older indexes are then rebuilt."""
 HASH_PREFIX = 7
+DAY = 86_400
+MANY_TERMS = 50_000
 EARLIEST, LATEST = -(1 << 62), 1 << 62
 
 
@@ -33,11 +38,6 @@ class Field(StrEnum):
 
 
 GENERATED = "generated"
-_ENDING_CHARACTERS = 12  # a diffstat keeps at least this much of a long file name
-
-
-def path_ending(path: str) -> str:
-    return path.removeprefix(SHORTENED).rstrip("/").rpartition("/")[2][-_ENDING_CHARACTERS:]
 
 
 def name_term(repo: str, digits: str) -> str:
@@ -81,14 +81,42 @@ class Holdings(NamedTuple):
     rewritten_commits: int = 0
 
 
+Unread = list[tuple[int, str]]
+"""The arrival of each mail that could not be read, and why."""
+
+
+class StoreReport(NamedTuple):
+    """What a store that writes to a shared index held and lacked when it last did."""
+
+    store: str
+    written_at: int
+    fingerprint: str
+    indexed_through: int
+    last_arrival: int
+    mails: int
+    unread: dict[str, int]
+    sources: list[SourceStatus]
+
+
 class Index(Protocol):
     @property
     def indexed_through(self) -> int:
         """The last of the store's arrivals that it has seen."""
 
     @property
+    def arrival_mark(self) -> int:
+        """Whatever changes from now on is selected by `arrived_after` with this, perhaps with some more."""
+
+    @property
+    def other_stores(self) -> Sequence[StoreReport]:
+        """Those that also write to it."""
+
+    @property
     def unread(self) -> dict[str, int]:
         """Mails that could not be read, by reason."""
+
+    def is_current(self) -> bool:
+        """False once what the properties tell has changed."""
 
     def candidates(
         self,
@@ -99,8 +127,11 @@ class Index(Protocol):
     ) -> Iterator[Commit]:
         """The commits of any of the selections in the records' order, each loaded only when asked for."""
 
-    def vocabulary(self, field: Field, containing: str = "") -> set[str]:
-        """The field's terms that hold this text in any letter case, perhaps with some more."""
+    def vocabulary(self, field: Field, containing: str = "", *, whole: bool = True) -> set[str]:
+        """The field's terms that hold this text in any letter case, perhaps with some more.
+
+        Without `whole`, it may stop once it has MANY_TERMS.
+        """
 
     def spellings(self, field: Field, term: str) -> set[str]:
         """The field's terms that differ from this one at most in letter case."""

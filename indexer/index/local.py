@@ -9,8 +9,8 @@ from operator import itemgetter
 from pathlib import Path
 
 from indexer.errors import IndexUnusable
-from indexer.index.document import ANNOUNCED, CLIPPED, REWRITTEN, WHOLE, decode_commit
-from indexer.index.interface import EARLIEST, LATEST, AnyOf, Field, Holdings, Selection, Sieve
+from indexer.index.document import WHOLE, decode_commit, key_spelling, sum_facts
+from indexer.index.interface import DAY, EARLIEST, LATEST, AnyOf, Field, Holdings, Selection, Sieve
 from indexer.index.manifest import Manifest, check_piece, index_folder, load_manifest
 from indexer.index.whoosh_piece.reader import Piece, damage_as_error
 from indexer.model import Commit
@@ -20,8 +20,10 @@ from indexer.words import fold
 
 
 class LocalIndex:
+    other_stores = ()
+
     def __init__(self, folder: Path, manifest: Manifest, *, thoroughly: bool = False) -> None:
-        self.indexed_through = manifest.indexed_through
+        self.indexed_through = self.arrival_mark = manifest.indexed_through
         self.unread = manifest.unread
         self._all_holdings = manifest.holdings
         self.pieces = []
@@ -48,6 +50,9 @@ class LocalIndex:
     def close(self) -> None:
         self._opened.close()
 
+    def is_current(self) -> bool:
+        return True  # only this machine changes it, and `History` watches the data folder
+
     def candidates(
         self,
         *selections: Selection,
@@ -71,10 +76,10 @@ class LocalIndex:
             for _, tied in groupby(places, key=itemgetter(0)):
                 yield from _load_in_order([place[1:] for place in tied], oldest_first, sieve)
 
-    def vocabulary(self, field: Field, containing: str = "") -> set[str]:
+    def vocabulary(self, field: Field, containing: str = "", *, whole: bool = True) -> set[str]:
         wanted = fold(containing).encode()
         keys = (key for piece in self.pieces for key in _lines_with(piece.vocabulary(field), wanted))
-        return {key.rpartition(b"\0")[2].decode() for key in keys}
+        return {key_spelling(key.decode()) for key in keys}
 
     def spellings(self, field: Field, term: str) -> set[str]:
         return {spelling for piece in self.pieces for spelling in piece.spellings(field, term)}
@@ -84,7 +89,7 @@ class LocalIndex:
 
     def days(self, selection: Selection) -> dict[int, tuple[int, int]]:
         places = [
-            (piece.dates[at] // 86400, piece.gaps[at])
+            (piece.dates[at] // DAY, piece.gaps[at])
             for piece in self.pieces
             for at in _select(piece, selection)
         ]
@@ -93,25 +98,15 @@ class LocalIndex:
 
     def _count(self, selection: Selection) -> Holdings:
         dates: list[int] = []
-        gaps: list[int] = []
+        gaps: Counter[int] = Counter()
         flaws: Counter[int] = Counter()
         for piece in self.pieces:
             numbers = _select(piece, selection)
             whole = len(numbers) == len(piece)
             dates += piece.dates if whole else map(piece.dates.__getitem__, numbers)
-            gaps += piece.gaps if whole else map(piece.gaps.__getitem__, numbers)
+            gaps.update(piece.gaps if whole else map(piece.gaps.__getitem__, numbers))
             flaws.update(filter(None, piece.flaws if whole else map(piece.flaws.__getitem__, numbers)))
-        whole_count, announced = gaps.count(WHOLE), gaps.count(ANNOUNCED)
-        return Holdings(
-            commits=len(dates),
-            first_date=min(dates, default=None),
-            last_date=max(dates, default=None),
-            cut_commits=len(gaps) - whole_count - announced,
-            files_without_diff=sum(gaps) - whole_count * WHOLE - announced * ANNOUNCED,
-            announced_commits=announced,
-            clipped_commits=sum(count for flaw, count in flaws.items() if flaw & CLIPPED),
-            rewritten_commits=sum(count for flaw, count in flaws.items() if flaw & REWRITTEN),
-        )
+        return sum_facts(dates, gaps, flaws)
 
 
 def load(piece: Piece, number: int) -> Commit:

@@ -9,11 +9,8 @@ from typing import NamedTuple
 
 from indexer.durable import replacing, sync
 from indexer.errors import IndexUnusable, StoreUnusable
-from indexer.index.interface import Holdings
+from indexer.index.interface import VERSION, Holdings
 from indexer.store import Store
-
-VERSION = 3
-"""Raise it with any change to parsing, noise rules, terms or layout: older indexes are then rebuilt."""
 
 _FILE_NAME = "manifest"
 _PIECE_NAME = re.compile(r"piece-[0-9a-f]{16}")

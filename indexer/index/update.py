@@ -1,4 +1,4 @@
-"""Brings the index up to date with the store. Killed at any point, it leaves the last manifest valid."""
+"""Brings Whoosh up to date with the store. Killed at any point, it leaves the last manifest valid."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -8,8 +8,8 @@ from math import log
 from pathlib import Path
 
 from indexer import limits
-from indexer.index.build import Unread, finish_piece, index_arrivals, write_pieces
-from indexer.index.interface import Selection
+from indexer.index.build import finish_piece, index_arrivals, write_pieces
+from indexer.index.interface import Selection, Unread
 from indexer.index.local import LocalIndex, load
 from indexer.index.manifest import (
     Manifest,
@@ -32,10 +32,9 @@ _LARGE_PIECE_BYTES = 4 * limits.MIB
 _FULL_PIECE_BYTES = 256 * limits.MIB  # a Whoosh column ends at 4 GiB
 
 
-def update_index(
+def update_local(
     home: Path, store: Store, *, rebuild: bool, parallel: bool, advance: Callable[[int], None]
 ) -> Unread:
-    """Returns the newly met mail that could not be read."""
     folder = index_folder(home)
     folder.mkdir(exist_ok=True)
     folder.chmod(0o700)

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 import click
 
 from indexer.errors import DsearchError, IndexUnusable, WriterBusy
-from search.cli.options import home_option
+from search.cli.options import DATA_OPTIONS, data_options
 from search.cli.terminal import EXIT_BUSY, EXIT_ERROR, discard_output, report_error
 
 # Each is imported only when it runs, which keeps Scrapy and mail-parser off the search path.
@@ -45,7 +45,7 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Anything but a command's name starts a search, whose options may come first."""
         own = 0
-        while own < len(args) and args[own].partition("=")[0] == "--home":
+        while own < len(args) and args[own].partition("=")[0] in DATA_OPTIONS:
             own += 1 if "=" in args[own] else 2
         if args[own:] and args[own] not in (*_MODULES, "--help", "-h", "--version"):
             args = [*args[:own], "search", *args[own:]]
@@ -104,7 +104,7 @@ def _fail(message: str, code: int = EXIT_ERROR) -> NoReturn:
 
 @click.group("dsearch", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="dsearch")
-@home_option
+@data_options
 def main() -> None:
     """Find when a symbol or page changed, from a project's commit mails.
 

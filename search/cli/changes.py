@@ -19,7 +19,7 @@ from search.records import Record
     "--diff", is_flag=True, help="List every member and page, each with its lines before and after."
 )
 @options.format_option
-@options.home_option
+@options.data_options
 def command(diff: bool, form: str, **fields: Any) -> None:
     """List the declared symbols and the pages that were added, removed, renamed or retyped.
 

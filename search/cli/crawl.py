@@ -11,7 +11,7 @@ import click
 from crawler.job import DEFAULT_DELAY, Job, Options, plan_jobs
 from indexer.writer import Writer, open_writer
 from search.cli.intake import finish_intake
-from search.cli.options import csv_option, current_home, home_option, quiet_option
+from search.cli.options import csv_option, current_home, current_index, data_options, quiet_option
 from search.cli.terminal import EXIT_ERROR, note, report_error
 from search.period import iso_month, parse_period
 
@@ -60,7 +60,7 @@ class _Terminal:
 )
 @csv_option
 @quiet_option
-@home_option
+@data_options
 def command(
     sources: tuple[str, ...],
     since: str | None,
@@ -86,7 +86,7 @@ def command(
         raise click.BadParameter("give a number of seconds, 0 or more", param_hint="--delay")
     first = iso_month(parse_period(since)[0]) if since else None
     last = iso_month(parse_period(until)[1]) if until else None
-    with open_writer(current_home()) as writer:
+    with open_writer(current_home(), current_index()) as writer:
         jobs = plan_jobs(sources, Options(first, last, delay), writer.store.sources.remembered())
         try:
             succeeded = _crawl(writer, jobs, _Terminal(quiet=quiet))

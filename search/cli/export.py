@@ -26,7 +26,7 @@ from search.records import Record
 @options.filter_options
 @options.order_options
 @click.option("--format", "form", type=click.Choice(list(FORMATS), case_sensitive=False), default="csv")
-@options.home_option
+@options.data_options
 def command(output: str | None, form: str, **fields: Any) -> None:
     """Write the records of a search as CSV. With no QUERY: of every changed file, noise included.
 

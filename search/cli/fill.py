@@ -14,7 +14,7 @@ from indexer.model import Commit, is_revision
 from indexer.writer import open_writer
 from search.api import History
 from search.cli.intake import finish_intake
-from search.cli.options import current_home, home_option, quiet_option
+from search.cli.options import current_home, current_index, data_options, quiet_option
 from search.cli.terminal import EXIT_ERROR, note, report_error
 from search.coverage import counted, some_of
 
@@ -25,7 +25,7 @@ _TITLE_COMPARED = 20
 @click.command("fill", short_help="Complete cut mails from a local git clone.")
 @click.argument("clone", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @quiet_option
-@home_option
+@data_options
 def command(clone: Path, quiet: bool) -> None:
     """Take from CLONE the whole diff of each commit whose mail was cut, clipped or never sent.
 
@@ -37,9 +37,9 @@ def command(clone: Path, quiet: bool) -> None:
     """
     source = Clone(clone)
     filled = failed = 0
-    with open_writer(current_home()) as writer:
+    with open_writer(current_home(), current_index()) as writer:
         writer.index()
-        with History(writer.home) as history:
+        with History(writer.home, writer.address) as history:
             wanted = [
                 commit._replace(files=())
                 for commit in history.index.candidates(Selection(flawed=True))

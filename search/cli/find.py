@@ -22,7 +22,7 @@ _MOST_FOLDED = 100  # they take one line together, and must not crowd out the re
 @options.order_options
 @options.diff_option
 @options.format_option
-@options.home_option
+@options.data_options
 def command(diff: bool, form: str, **fields: Any) -> None:
     """Show when a symbol, page or commit changed, newest first.
 

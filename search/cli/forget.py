@@ -6,13 +6,13 @@ from crawler.errors import BadSource
 from crawler.source import parse_source
 from indexer.sources import Source
 from indexer.writer import open_writer
-from search.cli.options import current_home, home_option
+from search.cli.options import current_home, current_index, data_options
 from search.cli.terminal import note
 
 
 @click.command("forget")
 @click.argument("source")
-@home_option
+@data_options
 def command(source: str) -> None:
     """Stop following a source. Its mail stays searchable.
 
@@ -22,7 +22,7 @@ def command(source: str) -> None:
       dsearch forget "*@tvm.apache.org"
     """
     named = parse_source(source)
-    with open_writer(current_home()) as writer:
+    with open_writer(current_home(), current_index()) as writer:
         remembered = writer.store.sources.remembered()
         names = [name for name, known in remembered.items() if _stands_for(named, known)]
         if not names:
@@ -30,7 +30,7 @@ def command(source: str) -> None:
             raise BadSource(f"{named.name} is not a remembered source; those are: {followed}")
         for name in names:
             writer.store.sources.forget(name)
-        writer.store.commit()
+        writer.index()  # a shared index also tells its readers of each store's sources
     note(f"No longer following {', '.join(names)}. The mail is kept.")
 
 

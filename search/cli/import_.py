@@ -12,14 +12,14 @@ from indexer.errors import DamagedFile, LimitExceeded, NotMail
 from indexer.files import find_files, read_mails
 from indexer.writer import Writer, open_writer
 from search.cli.intake import finish_intake
-from search.cli.options import current_home, home_option, quiet_option
+from search.cli.options import current_home, current_index, data_options, quiet_option
 from search.cli.terminal import EXIT_ERROR, report_error
 
 
 @click.command("import", short_help="Read mail from files, folders or stdin.")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @quiet_option
-@home_option
+@data_options
 def command(paths: tuple[str, ...], quiet: bool) -> None:
     """Store and index the mail in files, in folders, or on stdin (-).
 
@@ -32,7 +32,7 @@ def command(paths: tuple[str, ...], quiet: bool) -> None:
       dsearch import - < one.eml
     """
     failed = False
-    with open_writer(current_home()) as writer:
+    with open_writer(current_home(), current_index()) as writer:
         for given in paths:
             for problem in _import_path(writer, given):
                 report_error(problem)

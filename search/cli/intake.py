@@ -18,7 +18,7 @@ def finish_intake(writer: Writer, *, quiet: bool, csv: Path | None = None) -> No
     if not quiet:
         note(f"Mail: {writer.tally}.")
     if csv or writer.store.watches.all():
-        with History(writer.home) as history:
+        with History(writer.home, writer.address) as history:
             failures = print_hits(writer, history)
             if csv:
                 write_file(history.export(Query()), csv)

@@ -7,22 +7,37 @@ from typing import Any, TypeVar
 import click
 
 from indexer.home import find_home
+from indexer.index.address import IndexAddress, find_index
 from search.records import Verdict
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def _remember_home(ctx: click.Context, _: click.Parameter, value: str | None) -> None:
+def _all_of(*options: Callable[[Any], Any]) -> Callable[[_Function], _Function]:
+    def decorate(function: _Function) -> _Function:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def _remember(ctx: click.Context, option: click.Parameter, value: str | None) -> None:
+    """These options may stand before or after the command's name."""
     if value:
-        ctx.meta["home"] = value
+        ctx.meta[option.opts[0]] = value
 
 
-home_option = click.option(
-    "--home",
-    metavar="DIR",
-    expose_value=False,
-    callback=_remember_home,
-    help="Data folder. Default: $DSEARCH_HOME, else the user data folder.",
+DATA_OPTIONS = {
+    "--home": ("DIR", "Data folder. Default: $DSEARCH_HOME, else the user data folder."),
+    "--index": ("URL", "An OpenSearch index, https://HOST:9200/NAME. Default: $DSEARCH_INDEX, else whoosh."),
+    "--index-ca": ("FILE", "The private CA that signed its certificate. Default: $DSEARCH_INDEX_CA."),
+}
+data_options = _all_of(
+    *(
+        click.option(name, metavar=metavar, help=text, expose_value=False, callback=_remember)
+        for name, (metavar, text) in DATA_OPTIONS.items()
+    )
 )
 quiet_option = click.option("-q", "--quiet", is_flag=True, help="Print only watch hits and errors.")
 csv_option = click.option(
@@ -35,15 +50,6 @@ diff_option = click.option("--diff", is_flag=True, help="Show the changed lines.
 format_option = click.option(
     "--format", "form", type=click.Choice(["text", "csv", "jsonl"], case_sensitive=False), default="text"
 )
-
-
-def _all_of(*options: Callable[[Any], Any]) -> Callable[[_Function], _Function]:
-    def decorate(function: _Function) -> _Function:
-        for option in reversed(options):
-            function = option(function)
-        return function
-
-    return decorate
 
 
 # The parameters' names are the fields of `Query`.
@@ -88,5 +94,9 @@ order_options = _all_of(
 
 
 def current_home() -> Path:
-    """`--home` may stand before or after the command's name."""
-    return find_home(click.get_current_context().meta.get("home"))
+    return find_home(click.get_current_context().meta.get("--home"))
+
+
+def current_index() -> IndexAddress:
+    given = click.get_current_context().meta
+    return find_index(given.get("--index"), given.get("--index-ca"))

@@ -4,22 +4,25 @@ import click
 
 from indexer.writer import open_writer
 from search.api import History
-from search.cli.options import current_home, home_option
+from search.cli.options import current_home, current_index, data_options
 from search.cli.progress import index_with_progress
 from search.cli.terminal import note
 
 
 @click.command("reindex", short_help="Rebuild the index from the stored mail.")
-@home_option
+@data_options
 def command() -> None:
-    """Rebuild the index from the stored mail, offline. Searches use the old index until it is done.
+    """Rebuild the index from the stored mail. Searches use the old index until it is done.
+
+    An OpenSearch index is sent all of the store's mail again, and keeps what other stores put there.
 
     \b
-    Example:
+    Examples:
       dsearch reindex
+      dsearch reindex --index https://search.example.org:9200/commits
     """
-    with open_writer(current_home(), mend=False) as writer:
+    with open_writer(current_home(), current_index(), mend=False) as writer:
         index_with_progress(writer, rebuild=True)
-        with History(writer.home) as history:
+        with History(writer.home, writer.address) as history:
             coverage = history.coverage()
     note(" ".join([f"Indexed {coverage.span()}.", *coverage.gaps()]))

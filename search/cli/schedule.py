@@ -1,5 +1,6 @@
 """`dsearch schedule`"""
 
+import os
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -7,9 +8,10 @@ from pathlib import Path
 import click
 
 from indexer.errors import DsearchError
+from indexer.index.address import IndexAddress
 from indexer.store import Store
 from search.cli.cron import Crontab, make_line
-from search.cli.options import csv_option, current_home, home_option
+from search.cli.options import csv_option, current_home, current_index, data_options
 from search.cli.style import paint, say
 from search.cli.terminal import EXIT_NOTHING_FOUND, note
 
@@ -24,7 +26,7 @@ _crontab_option = click.option(
 
 
 @click.group("schedule", short_help="The cron entry that keeps the sources up to date.")
-@home_option
+@data_options
 def command() -> None:
     """Manage the one line in your crontab that runs `dsearch crawl --quiet`. Other lines stay as they are.
 
@@ -41,20 +43,26 @@ def command() -> None:
     "--every", metavar="INTERVAL", default="1h", show_default=True, help="Such as 15m, 6h, 1d or 1w."
 )
 @csv_option
+@click.option(
+    "--env-file",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A shell file that cron reads first, to set DSEARCH_INDEX_USER and DSEARCH_INDEX_PASSWORD.",
+)
 @click.option("--print", "only_print", is_flag=True, help="Print the line and install nothing.")
 @_crontab_option
-@home_option
-def install(every: str, csv: Path | None, only_print: bool, file: Path | None) -> None:
+@data_options
+def install(every: str, csv: Path | None, env_file: Path | None, only_print: bool, file: Path | None) -> None:
     """Add the line, or replace it. Cron then mails you only watch hits and errors.
 
     \b
     Example:
       dsearch schedule install --every 6h --csv ~/changes.csv
     """
-    home = current_home()
-    # Cron has its own PATH and working folder, and no DSEARCH_HOME.
-    words = [str(Path(sys.argv[0]).absolute()), "--home", str(home), "crawl", "--quiet"]
-    line = make_line(every, [*words, *(["--csv", str(csv.absolute())] if csv else [])])
+    home, index = current_home(), current_index()
+    line = make_line(every, _crawl_words(home, index, csv, env_file))
+    if index.cluster and os.environ.get("DSEARCH_INDEX_PASSWORD") and not env_file:
+        note("Cron does not get the index's user and password. Name a file that sets them with --env-file.")
     if not only_print:
         if csv and not csv.absolute().parent.is_dir():
             raise DsearchError(f"the folder of {csv} does not exist")
@@ -70,9 +78,18 @@ def install(every: str, csv: Path | None, only_print: bool, file: Path | None) -
     say(line)
 
 
+def _crawl_words(home: Path, index: IndexAddress, csv: Path | None, env_file: Path | None) -> list[str]:
+    """Cron has its own PATH and working folder, and none of the user's variables."""
+    words = ["/bin/sh", "-c", 'set -a; . "$0"; exec "$@"', str(env_file.absolute())] if env_file else []
+    words += [str(Path(sys.argv[0]).absolute()), "--home", str(home)]
+    words += ["--index", str(index)] if index.cluster else []
+    words += ["--index-ca", str(index.ca)] if index.ca else []
+    return [*words, "crawl", "--quiet", *(["--csv", str(csv.absolute())] if csv else [])]
+
+
 @command.command("show")
 @_crontab_option
-@home_option
+@data_options
 def show(file: Path | None) -> None:
     """Print the installed line.
 
@@ -90,7 +107,7 @@ def show(file: Path | None) -> None:
 
 @command.command("remove")
 @_crontab_option
-@home_option
+@data_options
 def remove(file: Path | None) -> None:
     """Take the line out.
 

@@ -4,7 +4,7 @@ import click
 
 from indexer.errors import DsearchError
 from search.cli.opening import open_history
-from search.cli.options import current_home, home_option
+from search.cli.options import current_home, current_index, data_options
 from search.cli.terminal import note
 
 
@@ -16,7 +16,7 @@ from search.cli.terminal import note
 @click.option(
     "--allow-host", "names", metavar="NAME", multiple=True, help="Also answer requests for this name."
 )
-@home_option
+@data_options
 def command(host: str, port: int, names: tuple[str, ...]) -> None:
     """Serve a read-only site with search, timelines and readable diffs. It has no login.
 
@@ -34,7 +34,7 @@ def command(host: str, port: int, names: tuple[str, ...]) -> None:
         ) from None
     open_history().close()  # mends the index, which the site itself never writes
     try:
-        server, address = make_server(current_home(), host, port, names)
+        server, address = make_server(current_home(), current_index(), host, port, names)
     except (OSError, ValueError) as error:
         raise DsearchError(f"cannot listen on {host}, port {port}: {error}") from None
     note(f"Serving on {address} (Ctrl-C stops)")

@@ -30,7 +30,7 @@ _FILES_NAMED = 40
 @options.order_options
 @click.option("--diff", is_flag=True, help="Show every file and changed line, with context.")
 @options.format_option
-@options.home_option
+@options.data_options
 def command(diff: bool, form: str, **fields: Any) -> None:
     """Show what one commit really changed. COMMIT is its hash, or the revision that it was built from.
 

@@ -6,14 +6,14 @@ from contextlib import closing
 import click
 
 from indexer.store import Store
-from search.cli.options import current_home, home_option
+from search.cli.options import current_home, current_index, data_options
 from search.cli.style import paint, say
 from search.cli.terminal import EXIT_ERROR
 from search.coverage import counted
 
 
 @click.command("verify", short_help="Check the store and the index against each other.")
-@home_option
+@data_options
 def command() -> None:
     """Check every stored mail and the whole index, and say how to mend what is wrong. Changes nothing.
 
@@ -25,7 +25,7 @@ def command() -> None:
 
     home = current_home()
     with closing(Store.open(home)) as store:
-        faults = list(find_faults(home, store))
+        faults = list(find_faults(home, store, current_index()))
         for fault in faults:
             say(paint(fault))
         if faults:

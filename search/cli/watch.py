@@ -22,7 +22,7 @@ from search.watching import add_watch, new_hits, query_of
 
 
 @click.group("watch", short_help="Saved searches, whose new hits crawl and import print.")
-@options.home_option
+@options.data_options
 def command() -> None:
     """Keep searches whose new hits `crawl` and `import` print, each once.
 
@@ -38,7 +38,7 @@ def command() -> None:
 @click.argument("text", metavar="QUERY")
 @options.reading_options
 @options.filter_options
-@options.home_option
+@options.data_options
 def add(**fields: Any) -> None:
     """Report changes to QUERY in mail that arrives from now on, whatever its date.
 
@@ -46,9 +46,9 @@ def add(**fields: Any) -> None:
     Example:
       dsearch watch add 'tvm::tir::*' --verdict removed
     """
-    with open_writer(options.current_home()) as writer:
+    with open_writer(options.current_home(), options.current_index()) as writer:
         writer.index()
-        with History(writer.home) as history:
+        with History(writer.home, writer.address) as history:
             watch, answer = add_watch(writer.store, history, Query(**fields))
     for remark in answer.filters.remarks:
         note(remark)
@@ -60,7 +60,7 @@ def add(**fields: Any) -> None:
 
 
 @command.command("list")
-@options.home_option
+@options.data_options
 def list_() -> None:
     """Show the watches, each with its number.
 
@@ -78,7 +78,7 @@ def list_() -> None:
 
 @command.command("remove")
 @click.argument("which", metavar="NUMBER|QUERY")
-@options.home_option
+@options.data_options
 def remove(which: str) -> None:
     """Remove the watch with this number, or those with this query.
 
@@ -86,7 +86,7 @@ def remove(which: str) -> None:
     Example:
       dsearch watch remove prefetch_scope
     """
-    with open_writer(options.current_home()) as writer:
+    with open_writer(options.current_home(), options.current_index()) as writer:
         watches = writer.store.watches.all()
         chosen = [w for w in watches if str(w.id) == which] or [
             w for w in watches if query_of(w).text == which
@@ -123,7 +123,7 @@ def _describe(watch: Watch) -> str:
     query = query_of(watch)
     words = [query.text or ""]
     for option in add.params:
-        value = getattr(query, option.name or "", None)
+        value = query._asdict().get(option.name or "")
         if not isinstance(option, click.Option) or value is None:
             continue
         if isinstance(value, bool):

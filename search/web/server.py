@@ -13,6 +13,7 @@ from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
 from indexer.errors import BadQuery, DsearchError
+from indexer.index.address import IndexAddress, find_index
 from search.web import helpers, views
 
 _POLICY = (
@@ -30,9 +31,11 @@ _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
 _THREADS = 8
 
 
-def make_app(home: Path, host: str = "127.0.0.1", names: Sequence[str] = ()) -> Flask:
+def make_app(
+    home: Path, index: IndexAddress | None = None, host: str = "127.0.0.1", names: Sequence[str] = ()
+) -> Flask:
     app = Flask(__name__)
-    app.config["DSEARCH_HOME"] = home
+    app.config.update(DSEARCH_HOME=home, DSEARCH_INDEX=find_index(index))
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "finalize": helpers.inert}
     app.jinja_env.globals.update(helpers.FOR_TEMPLATES, request=request)
     app.register_blueprint(views.site)
@@ -58,11 +61,13 @@ def make_app(home: Path, host: str = "127.0.0.1", names: Sequence[str] = ()) -> 
     return app
 
 
-def make_server(home: Path, host: str, port: int, names: Sequence[str]) -> tuple[Any, str]:
+def make_server(
+    home: Path, index: IndexAddress, host: str, port: int, names: Sequence[str]
+) -> tuple[Any, str]:
     """The server, already listening, and its URL."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # waiting for a thread is no fault
     server: Any = create_server(
-        make_app(home, host, names), host=host, port=port, threads=_THREADS, ident="dsearch"
+        make_app(home, index, host, names), host=host, port=port, threads=_THREADS, ident="dsearch"
     )
     bound = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
     return server, f"http://{f'[{host}]' if ':' in host else host}:{bound}/"

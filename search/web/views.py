@@ -9,6 +9,7 @@ from flask import Blueprint, Response, abort, current_app, jsonify, render_templ
 from flask.typing import ResponseReturnValue
 
 from indexer.errors import BadQuery
+from indexer.index.interface import DAY
 from search import Answer, History, Query, Record
 from search.formats import BYTE_ORDER_MARK, csv_lines, jsonl_lines
 from search.outcomes import find_outcomes, in_sections
@@ -28,14 +29,14 @@ _own = threading.local()
 
 
 def _history() -> History:
-    """One for each thread, opened again once a writer has changed the folder."""
+    """One for each thread, opened again once a writer has changed anything."""
     history: History | None = getattr(_own, "history", None)
-    home = current_app.config["DSEARCH_HOME"]
-    if history is None or history.home != home or not history.is_current():
+    place = current_app.config["DSEARCH_HOME"], current_app.config["DSEARCH_INDEX"]
+    if history is None or (history.home, history.address) != place or not history.is_current():
         if history:
             _own.history = None
             history.close()
-        history = _own.history = History(home)
+        history = _own.history = History(*place)
     return history
 
 
@@ -86,7 +87,7 @@ def _find_examples(history: History) -> dict[str, str]:
     examples: dict[str, str] = {}
     for event in history.search(Query(limit=1)):
         examples |= {"A page or file": event.findings[0].file.path, "A commit": short_hash(event.commit.hash)}
-        recent = history.changes(Query(since=iso_day(event.commit.date - 90 * 86400), limit=3))
+        recent = history.changes(Query(since=iso_day(event.commit.date - 90 * DAY), limit=3))
         symbols = (change for change in recent if change.kind == "symbol")
         if symbol := min(
             symbols,

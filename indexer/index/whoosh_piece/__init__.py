@@ -2,8 +2,7 @@
 
 It has a document per commit, with the packed commit in a column. Beside Whoosh's files lie the
 documents' Facts as one array, and each field's terms as one text, so that both are searched
-without a Python loop. A term is stored as its folded form, then a NUL and its own spelling if that
-differs: all spellings of a word stand together.
+without a Python loop.
 """
 
 import sys
@@ -12,16 +11,10 @@ from importlib import import_module
 from types import ModuleType
 
 from indexer.index.interface import Field
-from indexer.words import fold
 
 SEGMENT = "MAIN_piece"
 FIELDS = tuple(map(str, Field))
 """A field's place here is its number in the table of terms."""
-
-
-def term_key(term: bytes) -> bytes:
-    folded = term.lower() if term.isascii() else fold(term.decode()).encode()
-    return term if folded == term else folded + b"\0" + term
 
 
 def import_whoosh(name: str) -> ModuleType:

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from indexer.errors import IndexUnusable
-from indexer.index.document import Facts
+from indexer.index.document import Facts, term_key
 from indexer.index.interface import Field
-from indexer.index.whoosh_piece import FIELDS, SEGMENT, import_whoosh, term_key
+from indexer.index.whoosh_piece import FIELDS, SEGMENT, import_whoosh
 from indexer.packing import unpack
 from indexer.words import fold
 

@@ -11,9 +11,9 @@ from operator import itemgetter
 from pathlib import Path
 from zlib import crc32
 
-from indexer.index.document import Facts
+from indexer.index.document import Facts, term_key
 from indexer.index.interface import Field
-from indexer.index.whoosh_piece import FIELDS, SEGMENT, import_whoosh, term_key
+from indexer.index.whoosh_piece import FIELDS, SEGMENT, import_whoosh
 from indexer.index.whoosh_piece.reader import Piece
 from indexer.packing import pack
 

@@ -1,0 +1,104 @@
+"""The index's mapping, and a commit as one of its documents."""
+
+from base64 import b64decode, b64encode
+from hashlib import sha256
+
+from indexer.errors import ClusterError
+from indexer.index.cluster.connection import Connection, Json, Refused
+from indexer.index.document import Facts, find_all_terms, find_facts, pack_commit, term_key
+from indexer.index.interface import VERSION, Field
+from indexer.model import Commit
+from indexer.packing import unpack
+from indexer.words import fold
+
+PACKED, TIE_BREAK, STORE, LONG_TERMS = "packed", "tie_break", "store", "long_terms"
+FRAGMENT_CHARACTERS = 100
+"""So much of a text is looked for within terms. OpenSearch limits the length of a pattern."""
+HASHED = "\0"
+"""Starts the hash that stands in for a term past Lucene's limit. The term's pieces are in LONG_TERMS."""
+_TERM_BYTES = 32_766  # Lucene's limit
+_PIECE_CHARACTERS = 4000
+
+_MAPPING: Json = {
+    "_meta": {"dsearch": VERSION},
+    "dynamic": "strict",
+    "_source": {"enabled": False},  # it would store the terms a second time
+    "properties": {
+        PACKED: {"type": "binary", "store": True},
+        TIE_BREAK: {"type": "keyword", "index": False},
+        STORE: {"type": "keyword"},
+        LONG_TERMS: {"type": "keyword", "doc_values": False},
+        **{fact: {"type": "long"} for fact in Facts._fields},
+        **{field.value: {"type": "keyword"} for field in Field},
+    },
+}
+
+
+def check_index(connection: Connection, *, create: bool = False) -> None:
+    """Raises ClusterError unless the address names an index that this version of dsearch made."""
+    address = connection.address
+    try:
+        found = connection.request("GET", "_mapping")
+    except Refused as error:
+        if error.kind != "index_not_found_exception":
+            raise
+        if not create:
+            raise ClusterError(
+                f'there is no index {address}; check its name, or create it with "dsearch reindex"'
+            ) from None
+        _create(connection)
+        found = connection.request("GET", "_mapping")
+    match list(found.values()):
+        case [{"mappings": {"_meta": {"dsearch": version}}}]:
+            if version != VERSION:
+                raise ClusterError(
+                    f"{address} was written by {'an older' if version < VERSION else 'a newer'} dsearch; "
+                    'use that version, or choose a new name and run "dsearch reindex" on each writer'
+                )
+        case _:
+            raise ClusterError(
+                f"{address} was not made by dsearch; choose a new name, "
+                "and set its shards and replicas in an index template"
+            )
+
+
+def _create(connection: Connection) -> None:
+    try:
+        connection.request("PUT", "", {"mappings": _MAPPING})
+    except Refused as error:
+        if error.kind != "resource_already_exists_exception":  # another writer was first
+            raise
+
+
+def as_document(commit: Commit) -> Json:
+    document = {
+        PACKED: b64encode(pack_commit(commit)).decode(),
+        TIE_BREAK: f"{commit.repo[:_PIECE_CHARACTERS]}\0{commit.hash[:_PIECE_CHARACTERS]}",
+        **find_facts(commit)._asdict(),
+    }
+    for field, terms in find_all_terms(commit).items():
+        document[field] = list(map(cluster_key, terms))
+        if max(map(len, terms), default=0) > _PIECE_CHARACTERS:
+            pieces = [piece for term in terms if is_too_long(term) for piece in _pieces(term)]
+            document.setdefault(LONG_TERMS, []).extend(f"{field} {piece}" for piece in pieces)
+    return document
+
+
+def unpacked(hit: Json) -> bytes:
+    return unpack(b64decode(hit["fields"][PACKED][0]))
+
+
+def cluster_key(term: bytes) -> str:
+    key = term_key(term)
+    return key.decode() if len(key) <= _TERM_BYTES else HASHED + sha256(term).hexdigest()
+
+
+def is_too_long(term: bytes) -> bool:
+    return cluster_key(term).startswith(HASHED)
+
+
+def _pieces(term: bytes) -> list[str]:
+    """They overlap, so that any fragment of the term lies whole in one of them."""
+    folded = fold(term.decode())
+    starts = range(0, len(folded), _PIECE_CHARACTERS - FRAGMENT_CHARACTERS)
+    return [folded[start : start + _PIECE_CHARACTERS] for start in starts]

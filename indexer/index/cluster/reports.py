@@ -1,0 +1,52 @@
+"""Each store's document, from which a reader with no store of its own learns what is missing."""
+
+import json
+import time
+from base64 import b64encode
+
+from indexer.index.cluster.connection import Connection, Json
+from indexer.index.cluster.fetching import all_hits, get_documents
+from indexer.index.cluster.layout import PACKED, STORE, unpacked
+from indexer.index.interface import StoreReport
+from indexer.packing import pack
+from indexer.sources import SourceStatus
+from indexer.store import Store
+
+_STORES_PER_PAGE = 500
+
+
+def load_reports(connection: Connection) -> list[StoreReport]:
+    hits = all_hits(connection, {"exists": {"field": STORE}}, [{STORE: "asc"}], _STORES_PER_PAGE)
+    return list(map(_decode, hits))
+
+
+def load_own_report(connection: Connection, store: Store) -> StoreReport | None:
+    (document,) = get_documents(connection, [store.identity()])
+    report = _decode(document) if document else None
+    return report if report and tells_of(report, store) else None
+
+
+def tells_of(report: StoreReport, store: Store) -> bool:
+    """Not so after restoring a backup, which reuses the arrivals' numbers for other mail."""
+    return report.fingerprint == store.fingerprint(report.indexed_through)
+
+
+def save_report(connection: Connection, store: Store, indexed_through: int, unread: dict[str, int]) -> None:
+    report = StoreReport(
+        store=store.identity(),
+        written_at=int(time.time()),
+        fingerprint=store.fingerprint(indexed_through),
+        indexed_through=indexed_through,
+        last_arrival=store.last_arrival(),
+        mails=store.count_mails(),
+        unread=unread,
+        sources=store.sources.statuses(),
+    )
+    document = {STORE: report.store, PACKED: b64encode(pack(json.dumps(report).encode())).decode()}
+    connection.request("PUT", f"_doc/{report.store}", document, refresh="true")
+
+
+def _decode(document: Json) -> StoreReport:
+    *fields, sources = json.loads(unpacked(document))
+    statuses = [SourceStatus._make(tuple(v) if isinstance(v, list) else v for v in row) for row in sources]
+    return StoreReport._make([*fields, statuses])
