@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import click
@@ -5,7 +6,7 @@ import click
 from bench.suite import Suite
 
 _PEERS = ("notmuch", "public-inbox")
-_PARTS = ("peers", "searches", "commands", "growth", "tenfold", "web")
+_PARTS = ("peers", "searches", "commands", "growth", "tenfold", "web", "opensearch")
 
 
 @click.command()
@@ -20,17 +21,32 @@ _PARTS = ("peers", "searches", "commands", "growth", "tenfold", "web")
 @click.option("--runs", default=3, show_default=True, help="Of each import.")
 @click.option("--only", "parts", multiple=True, type=click.Choice(_PARTS), default=_PARTS)
 @click.option("--peer", "peers", multiple=True, type=click.Choice(_PEERS), default=_PEERS)
+@click.option("--opensearch", "server", metavar="URL", help="A server on which to make a scratch index.")
 def main(
-    clone: Path, revision: str, work: Path, runs: int, parts: tuple[str, ...], peers: tuple[str, ...]
+    clone: Path,
+    revision: str,
+    work: Path,
+    runs: int,
+    parts: tuple[str, ...],
+    peers: tuple[str, ...],
+    server: str | None,
 ) -> None:
     """Write CLONE's history as gitbox mail, and time dsearch on it beside its peers.
 
     Needs Debian's git, notmuch, public-inbox, libsearch-xapian-perl, ripgrep and time.
     """
+    os.environ.pop("DSEARCH_INDEX", None)  # or this mail would go to the user's own index
     work.mkdir(parents=True, exist_ok=True)
     suite = Suite(clone, revision, work, runs)
     for part in parts:
-        suite.against_peers(list(peers)) if part == "peers" else getattr(suite, part)()
+        if part == "peers":
+            suite.against_peers(list(peers))
+        elif part != "opensearch":
+            getattr(suite, part)()
+        elif server:
+            from bench.opensearch import compare_with_whoosh  # needs the extra
+
+            compare_with_whoosh(suite, server)
 
 
 main(prog_name="python -m bench")

@@ -15,6 +15,7 @@ from pathlib import Path
 import click
 
 from bench.gitbox import git, history_as_mails, log_entries, readable_paths
+from indexer.index.address import WHOOSH
 from indexer.writer import open_writer
 from search import History, Query, Verdict
 
@@ -71,11 +72,11 @@ def disagreements(
     clone: Path, revision: str, how_many: int, *, seed: int = 1, with_pickaxe: bool = True
 ) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as home:
-        with open_writer(Path(home)) as writer:
+        with open_writer(Path(home), WHOOSH) as writer:
             for mail in history_as_mails(clone, revision, "project", limits=False):
                 writer.add(mail)
             writer.index()
-        with History(home) as history:
+        with History(home, WHOOSH) as history:
             for word, expected in count_with_git(clone, revision, how_many, seed).items():
                 records = list(
                     history.search(Query(word, "symbol", case_sensitive=True, noise=True)).records()

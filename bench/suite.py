@@ -69,7 +69,9 @@ class Suite:
         heading("Beside the peers", "Work", "dsearch", "Peer", "Its figure", "Times as good")
         disk, word = disk_megabytes(self.home), self.asked.rare[0]
         with History(self.home) as history:
-            opened = _middle([time_call(partial(_answer, history, w), _QUICK_RUNS) for w in self.asked.rare])
+            opened = _middle(
+                [time_call(partial(all_records, history, w), _QUICK_RUNS) for w in self.asked.rare]
+            )
         for tool in (tool for tool in tools if tool.name in names):
             built = median(tool.build, self.runs)
             self._compare("Import", self.imported, tool.name, built)
@@ -244,7 +246,7 @@ class Suite:
         row(work, ours, peer, theirs, ratio(theirs.seconds, ours.seconds))
 
 
-def _answer(history: History, word: str) -> list[Record]:
+def all_records(history: History, word: str) -> list[Record]:
     return list(history.search(word).records())
 
 

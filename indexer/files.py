@@ -3,6 +3,7 @@
 import gzip
 import os
 import re
+import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -15,7 +16,12 @@ from w3lib.encoding import html_to_unicode, read_bom
 
 from indexer import limits, mbox, plain_view
 from indexer.errors import DamagedFile, LimitExceeded, NotMail
-from indexer.packing import zstd
+
+# Unlike the library in `packing`, this one notices a stream that breaks off.
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 _CHUNK_BYTES = limits.MIB
 _PAGE_HEAD_BYTES = 20_000

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from indexer import sources, watches
 from indexer.errors import StoreUnusable
-from indexer.packing import pack, unpack, zstd
+from indexer.packing import ZstdError, pack, unpack
 
 FORMAT = 1
 FILE_NAME = "store.sqlite3"
@@ -56,7 +56,7 @@ def mail_digest(raw: bytes) -> bytes:
 def is_intact(packed: bytes, digest: bytes) -> bool:
     try:
         return mail_digest(unpack(packed)) == digest
-    except zstd.ZstdError:
+    except ZstdError:
         return False
 
 

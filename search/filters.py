@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fnmatch import translate
 
 from indexer.errors import BadQuery
-from indexer.index.interface import EARLIEST, GENERATED, LATEST, AnyOf, Field, Index, Selection
+from indexer.index.interface import EARLIEST, GENERATED, LATEST, MANY_TERMS, AnyOf, Field, Index, Selection
 from indexer.model import Commit
 from indexer.words import fold
 from search.period import parse_period
@@ -14,6 +14,7 @@ from search.readings import read_hash
 from search.records import Finding, Verdict
 
 _MOST_PATHS = 10_000  # a look-up costs a hundredth of judging a commit
+_NOT_LITERAL = re.compile(r"\[.*\]|[*?/]", re.DOTALL)
 _Moment = tuple[int, int]
 """A date and a position in the push."""
 
@@ -49,12 +50,12 @@ class Filters:
                     )
                 yield group
         if query.authors:
-            known = self._index.vocabulary(Field.AUTHOR)
-            yield [
+            yield {
                 (Field.AUTHOR, name)
-                for name in known
-                if any(fold(part) in fold(name) for part in query.authors)
-            ]
+                for part in query.authors
+                for name in self._index.vocabulary(Field.AUTHOR, part)
+                if fold(part) in fold(name)
+            }
 
     def candidates(self) -> Selection:
         """The searched commits that can have one of the wanted verdicts."""
@@ -64,9 +65,13 @@ class Filters:
         return self.commits._replace(flawed=verdicts == {Verdict.UNKNOWN})
 
     def path_groups(self) -> list[AnyOf]:
-        if not self._query.paths:
+        known: set[str] = set()
+        for glob in self._query.paths:
+            literal = max(_NOT_LITERAL.split(glob.removeprefix("./")), key=len)
+            known |= self._index.vocabulary(Field.PATH, literal, whole=False)
+        if not self._query.paths or len(known) >= MANY_TERMS:
             return []
-        group = [(Field.PATH, path) for path in filter(self._included, self._index.vocabulary(Field.PATH))]
+        group = [(Field.PATH, path) for path in filter(self._included, known)]
         return [group] if len(group) <= _MOST_PATHS else []
 
     def admits_commit(self, commit: Commit) -> bool:

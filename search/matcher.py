@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Protocol
 
 from indexer.index.interface import MANY_TERMS, AnyOf, Field, Index, Sieve
@@ -50,24 +51,30 @@ class TextMatcher:
         longest = max(self._pieces, key=len)
         self._anchor = longest if case_sensitive else fold(longest)
 
-    @property
+    @cached_property
     def sieve(self) -> Sieve | None:
         text = self._text
         if text.isidentifier() or not (self._case_sensitive or text.isascii()):
             return None
-        pieces = [self._anchor] if self._wild else self._pieces
-        pattern = rb"[\s\v\xc2\xa0]+".join(re.escape(piece.encode()) for piece in pieces)
-        if self._case_sensitive:
-            return re.compile(pattern).search
-        import re2  # it folds case as it scans, at three times the speed of lower-casing first
+        pieces = [re.escape(piece.encode()) for piece in self._pieces]
+        whole = (rb"[\w\x80-\xff]*" if self._wild else rb"[\s\v\xc2\xa0]+").join(pieces)
+        first, last = (rb"\b" if edge.isascii() and joins_word(edge) else b"" for edge in (text[0], text[-1]))
+        # RE2 is several times as fast on a pattern that starts with a literal, so that one goes first.
+        quick = self._scanner(max(pieces, key=len) if self._wild else whole)
+        strict = self._scanner(first + whole + last)
+        return lambda data: quick(data) and strict(data)
+
+    def _scanner(self, pattern: bytes) -> Sieve:
+        import re2  # it scans at three times the speed of `re`, and without the GIL
 
         options = re2.Options()
-        options.case_sensitive, options.encoding = False, re2.Options.Encoding.LATIN1
-        sieve: Sieve = re2.compile(pattern, options).search
-        return sieve
+        options.case_sensitive, options.encoding = self._case_sensitive, re2.Options.Encoding.LATIN1
+        options.log_errors = False
+        scan: Sieve = re2.compile(pattern, options).search
+        return scan
 
     def may_match(self, text: str) -> bool:
-        return self._anchor in self._compared(text)
+        return bool(self.sieve(text.encode())) if self.sieve else self._anchor in self._compared(text)
 
     def possible_lines(self, text: str) -> list[int]:
         anchor = self._anchor

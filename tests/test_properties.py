@@ -2,14 +2,16 @@
 
 import tempfile
 from collections import Counter
+from contextlib import suppress
 
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from indexer.index.document import decode_commit, pack_commit
 from indexer.mbox import split_mbox
-from indexer.packing import unpack
+from indexer.packing import ZstdError, pack, unpack
 from search import Answer, Coverage, History, Query
+from search.readings import make_matcher
 from tests.library import add_mails, history_of
 from tests.mails import commit_mail, cut_before, fake_hash, file_diff, mbox, strip_whitespace, summary_mail
 from tests.plain_scan import PlainScan, commits_of
@@ -59,7 +61,7 @@ queries = st.builds(
     noise=st.booleans(),
     oldest_first=st.booleans(),
     since=st.sampled_from([None, None, "2025-03-02"]),
-    paths=st.sampled_from([(), (), ("docs",), ("*.py",)]),
+    paths=st.sampled_from([(), (), ("docs",), ("*.py",), ("./docs/**/[ab].py", "g?ar.*")]),
 )
 
 
@@ -82,6 +84,26 @@ def test_the_index_answers_as_a_plain_scan_does(new_index, history_edits, asked)
                 for verdict in {record.verdict for record in everything}:
                     only = history.search(query._replace(verdicts=(verdict,), limit=None)).records()
                     assert list(only) == [record for record in everything if record.verdict == verdict], query
+
+
+@settings(max_examples=400)
+@given(word | phrases | wildcards, lines, lines, st.sampled_from([None, True, False]))
+def test_a_matchers_quick_tests_pass_every_line_that_matches(text, before, after, case_sensitive):
+    matcher = make_matcher(Query(text, case_sensitive=case_sensitive))
+    for line in (before, before + text.replace("*", after), text.replace("*", "é1") + after):
+        if matcher.spans(line):
+            hunks = f"@@ -0,0 +1 @@\n+{line}"
+            assert matcher.may_match(hunks)
+            assert 1 in matcher.possible_lines(hunks)
+
+
+@given(st.binary(max_size=200), st.data())
+def test_damaged_packing_never_passes_as_other_data(text, data):
+    packed = bytearray(pack(text))
+    packed[data.draw(st.integers(0, len(packed) - 1))] = data.draw(st.integers(0, 255))
+    with suppress(ZstdError):
+        assert unpack(bytes(packed)) == text
+    assert unpack(pack(text)) == text
 
 
 @settings(max_examples=30)

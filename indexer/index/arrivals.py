@@ -9,7 +9,7 @@ from indexer.index.interface import Unread
 from indexer.merge import merge_all
 from indexer.message import parse_mail
 from indexer.model import Commit
-from indexer.packing import unpack, zstd
+from indexer.packing import ZstdError, unpack
 from indexer.pages.rendering import render_pages
 from indexer.store import Arrival
 
@@ -38,7 +38,7 @@ def read_arrival(arrival: Arrival) -> list[Commit]:
     """Raises UnreadMail."""
     try:
         raw = unpack(arrival.packed)
-    except zstd.ZstdError:
+    except ZstdError:
         raise UnreadMail('it is damaged in the store; run "dsearch verify"') from None
     try:
         mail = parse_mail(raw)

@@ -12,6 +12,7 @@ from indexer.errors import IndexUnusable
 from indexer.index.document import WHOLE, decode_commit, key_spelling, sum_facts
 from indexer.index.interface import DAY, EARLIEST, LATEST, AnyOf, Field, Holdings, Selection, Sieve
 from indexer.index.manifest import Manifest, check_piece, index_folder, load_manifest
+from indexer.index.sifting import Place, sift
 from indexer.index.whoosh_piece.reader import Piece, damage_as_error
 from indexer.model import Commit
 from indexer.packing import unpack
@@ -65,16 +66,15 @@ class LocalIndex:
             if numbers := _select_any(piece, selections):
                 numbers -= _select_any(piece, excluding)
                 streams.append(_by_date(piece, numbers, oldest_first))
-        for _, same_second in groupby(
-            heapq.merge(*streams, key=itemgetter(0), reverse=not oldest_first), key=itemgetter(0)
-        ):
+        found: Iterator[Place] = heapq.merge(*streams, key=itemgetter(0), reverse=not oldest_first)
+        for _, same_second in groupby(sift(found, sieve) if sieve else found, key=itemgetter(0)):
             places = sorted(
                 ((p.positions[at], p, at) for _, p, at in same_second),
                 key=itemgetter(0),
                 reverse=not oldest_first,
             )
             for _, tied in groupby(places, key=itemgetter(0)):
-                yield from _load_in_order([place[1:] for place in tied], oldest_first, sieve)
+                yield from _load_in_order([place[1:] for place in tied], oldest_first)
 
     def vocabulary(self, field: Field, containing: str = "", *, whole: bool = True) -> set[str]:
         wanted = fold(containing).encode()
@@ -114,25 +114,16 @@ def load(piece: Piece, number: int) -> Commit:
         return decode_commit(unpack(piece.packed(number)))
 
 
-def _by_date(piece: Piece, numbers: set[int], oldest_first: bool) -> Iterator[tuple[int, Piece, int]]:
+def _by_date(piece: Piece, numbers: set[int], oldest_first: bool) -> Iterator[Place]:
     for number in sorted(numbers, key=piece.dates.__getitem__, reverse=not oldest_first):
         yield piece.dates[number], piece, number
 
 
-def _load_in_order(
-    tied: list[tuple[Piece, int]], oldest_first: bool, sieve: Sieve | None
-) -> Iterator[Commit]:
+def _load_in_order(tied: list[tuple[Piece, int]], oldest_first: bool) -> Iterator[Commit]:
     """Tied commits are loaded twice rather than all held in memory."""
     if len(tied) > 1:
-        orders = {place: commit.order for place in tied if (commit := _load_sifted(*place, sieve))}
-        tied, sieve = sorted(orders, key=orders.__getitem__, reverse=not oldest_first), None
-    return (commit for place in tied if (commit := _load_sifted(*place, sieve)))
-
-
-def _load_sifted(piece: Piece, number: int, sieve: Sieve | None) -> Commit | None:
-    with damage_as_error():
-        data = unpack(piece.packed(number))
-        return decode_commit(data) if not sieve or sieve(data) else None
+        tied = sorted(tied, key=lambda place: load(*place).order, reverse=not oldest_first)
+    return (load(*place) for place in tied)
 
 
 def _select_any(piece: Piece, selections: Sequence[Selection]) -> set[int]:
