@@ -5,7 +5,6 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import partial
 from pathlib import Path
 
 from bench.suite import Suite, all_records
@@ -46,8 +45,7 @@ def compare_with_whoosh(suite: Suite, server: str) -> None:
         row("Index on disk, without replicas", f"{local:.0f} MB", f"{size:.0f} MB", ratio(size, local))
 
         with History(suite.home, "whoosh") as whoosh, History(reader, address) as cluster:
-            asking = [partial(all_records, history, suite.asked.rare[0]) for history in (whoosh, cluster)]
-            _compare("Rare symbol, index already open", *(time_call(ask, 200) for ask in asking))
+            _compare("Rare symbol, index already open", *(_time_open(suite, h) for h in (whoosh, cluster)))
         on_both("Rare symbol", suite.asked.rare[0])
         for kind, arguments in {"Common symbol": [suite.asked.common], **suite.asked.others}.items():
             on_both(kind, "search", *arguments)
@@ -70,6 +68,12 @@ def _check_exports(suite: Suite, address: IndexAddress, reader: Path) -> None:
     run_once([DSEARCH, "--home", reader, "--index", str(address), "export", "-o", theirs], worst_exit=0)
     if not filecmp.cmp(ours, theirs, shallow=False):
         raise SystemExit(f"{ours} and {theirs} differ")
+
+
+def _time_open(suite: Suite, history: History) -> Timing:
+    """Each word once, so that the server's cache cannot answer."""
+    words = iter(suite.asked.more_rare)
+    return time_call(lambda: all_records(history, next(words)), len(suite.asked.more_rare))
 
 
 def _compare(work: str, whoosh: Timing, cluster: Timing) -> None:

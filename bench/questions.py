@@ -13,6 +13,7 @@ _WORDS_SAMPLED = 3000
 
 class Questions(NamedTuple):
     rare: list[str]
+    more_rare: list[str]
     common: str
     others: dict[str, list[str]]
     """Arguments of the command, by what they stand for."""
@@ -31,7 +32,7 @@ def draw_questions(history: History, seed: int = 1) -> Questions:
         return index.holdings(Selection([[(field, term)]])).commits
 
     sampled = draw.sample(words, min(len(words), _WORDS_SAMPLED))
-    rare = [word for word in sampled if 1 <= commits(Field.CHANGED, word) <= 5][:5]
+    rare = [word for word in sampled if 1 <= commits(Field.CHANGED, word) <= 5]
     short = [term for term in terms if re.fullmatch(r"[a-z]{4,6}", term)]
     common, second = sorted(short, key=lambda word: -commits(Field.CHANGED, word))[:2]
     pairs = draw.sample([term for term in terms if re.fullmatch(r"\w{3,}\.\w{3,}", term)], 200)
@@ -57,4 +58,4 @@ def draw_questions(history: History, seed: int = 1) -> Questions:
     }
     if noisy := sorted(word for word in index.vocabulary(Field.NOISE) if word.isalpha())[:_WORDS_SAMPLED]:
         others["Noise in the most commits"] = [max(noisy, key=lambda word: commits(Field.NOISE, word))]
-    return Questions(rare, common, others, record.commit, iso_day(newest.date)[:7])
+    return Questions(rare[:5], rare[5:205], common, others, record.commit, iso_day(newest.date)[:7])

@@ -122,7 +122,8 @@ class Suite:
         home = self._copy_of_home()
         for arguments in (*quick, *slow):
             command = self._dsearch(home, *arguments)
-            timing = time_command(command, 3) if arguments in quick else run_once(command, worst_exit=2)
+            worst = 2 if arguments[0] == "fill" else 0  # a partial clone lacks some files
+            timing = time_command(command, 3) if arguments in quick else run_once(command, worst_exit=worst)
             row(f"`{arguments[0]}`", timing, f"{timing.megabytes:.0f} MB")
         with import_module("tests.ponymail").PonyMail() as archive:
             for path in self.mails[-_SINGLE_IMPORTS:]:

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -37,10 +37,12 @@ class Writer:
         self.store = store
         self.address = address
         self.tally = Tally()
-        self._arrived_before = store.last_arrival()
+        self._tallied_through = store.last_arrival()
         self.added_bytes = 0
         """Of new mail since the last call of `index`."""
         self._uncommitted_bytes = 0
+        self.refusals: Sequence[str] = ()
+        """Of the last call of `index`. `open_writer` raises them at its end, so they hold up nothing else."""
         self._cluster_failed = False
 
     def add(self, raw: bytes, list_name: str = "", url: str = "") -> None:
@@ -62,19 +64,20 @@ class Writer:
         """Commit the store and index all that the index lacks. `advance` hears of each batch's bytes."""
         self.store.commit()
         try:
-            unread = update_index(
+            unread, self.refusals = update_index(
                 self.home, self.store, self.address, rebuild=rebuild, parallel=parallel, advance=advance
             )
         except ClusterError as error:
-            if self.store.last_arrival() == self._arrived_before:
+            if self.store.last_arrival() == self._tallied_through:
                 raise
             raise ClusterError(f"{error}. The new mail is stored, and the next run indexes it") from None
         self.added_bytes = 0
-        self.tally.unread.update(why for arrival, why in unread if arrival > self._arrived_before)
+        self.tally.unread.update(why for arrival, why in unread if arrival > self._tallied_through)
+        self._tallied_through = self.store.last_arrival()
 
     def index_meanwhile(self) -> None:
         """For the middle of a crawl, which a cluster that is down must not stop. Call `index` at its end."""
-        if not self._cluster_failed:
+        if not (self._cluster_failed or self.refusals):
             try:
                 self.index(parallel=False)
             except ClusterError:
@@ -100,6 +103,9 @@ def open_writer(
         ):
             writer.index()
         yield writer
+    if writer.refusals:
+        first, *more = writer.refusals
+        raise ClusterError(first + (f" (and {len(more):,} more)" if more else ""))
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from weakref import proxy
 
 from indexer.index.interface import GENERATED, Field, Index, Selection
 from indexer.model import Commit, FileChange
@@ -32,10 +33,12 @@ class Answer:
         self._sieve = only.sieve if isinstance(only, SymbolReading) else None
         self.uncounted_past_clips = 0
         """So many events that are only past clips do not count toward the limit. Set it before iterating."""
-        self._events = self._find_events()
+        # Not in a cycle, so that an answer which is dropped half read frees what the index holds for it.
+        self._events = Answer._find_events(proxy(self))
 
     def __iter__(self) -> Iterator[Event]:
-        return self._events
+        for event in self._events:  # noqa: UP028 (`yield from` would end the answer at a `break`)
+            yield event
 
     def records(self) -> Iterator[Record]:
         return (record for event in self for record in event.records)

@@ -5,15 +5,25 @@ from collections.abc import Callable, Iterator, Sequence
 from fnmatch import translate
 
 from indexer.errors import BadQuery
-from indexer.index.interface import EARLIEST, GENERATED, LATEST, MANY_TERMS, AnyOf, Field, Index, Selection
+from indexer.index.interface import (
+    EARLIEST,
+    GENERATED,
+    LATEST,
+    MANY_TERMS,
+    MOST_PATHS,
+    AnyOf,
+    Field,
+    Index,
+    Selection,
+)
 from indexer.model import Commit
 from indexer.words import fold
 from search.period import parse_period
 from search.query import Query
 from search.readings import read_hash
 from search.records import Finding, Verdict
+from search.safe_text import encodable
 
-_MOST_PATHS = 10_000  # a look-up costs a hundredth of judging a commit
 _NOT_LITERAL = re.compile(r"\[.*\]|[*?/]", re.DOTALL)
 _Moment = tuple[int, int]
 """A date and a position in the push."""
@@ -53,7 +63,7 @@ class Filters:
             yield {
                 (Field.AUTHOR, name)
                 for part in query.authors
-                for name in self._index.vocabulary(Field.AUTHOR, part)
+                for name in self._index.vocabulary(Field.AUTHOR, encodable(part))
                 if fold(part) in fold(name)
             }
 
@@ -68,11 +78,11 @@ class Filters:
         known: set[str] = set()
         for glob in self._query.paths:
             literal = max(_NOT_LITERAL.split(glob.removeprefix("./")), key=len)
-            known |= self._index.vocabulary(Field.PATH, literal, whole=False)
+            known |= self._index.vocabulary(Field.PATH, encodable(literal), whole=False)
         if not self._query.paths or len(known) >= MANY_TERMS:
             return []
         group = [(Field.PATH, path) for path in filter(self._included, known)]
-        return [group] if len(group) <= _MOST_PATHS else []
+        return [group] if len(group) <= MOST_PATHS else []
 
     def admits_commit(self, commit: Commit) -> bool:
         """The index knows dates, but not the place in a push that a commit as a bound also sets."""

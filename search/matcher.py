@@ -40,11 +40,12 @@ class TextMatcher:
         self._case_sensitive = case_sensitive
         self._wild = "*" in text and _NAME_WITH_STAR.fullmatch(text) is not None
         self._pieces = re.split(r"\*+", text) if self._wild else text.split()
+        self._edges = [r"\b" if edge.isascii() and joins_word(edge) else "" for edge in (text[0], text[-1])]
         source = (
-            _wildcard_pattern(self._pieces)
-            if self._wild
-            else r"[\s\xa0]++".join(map(re.escape, self._pieces))
+            _wildcard_pattern(self._pieces) if self._wild else r"(?u:\s)++".join(map(re.escape, self._pieces))
         )
+        if text.isascii() and not self._wild:
+            source = source.join(self._edges)  # most false starts then never reach `spans`' own loop
         # With ASCII rules for ASCII text, lower-casing bytes is all the folding that a quick test needs.
         flags = (re.ASCII if text.isascii() else 0) | (0 if case_sensitive else re.IGNORECASE)
         self._pattern = re.compile(source, flags)
@@ -57,11 +58,10 @@ class TextMatcher:
         if text.isidentifier() or not (self._case_sensitive or text.isascii()):
             return None
         pieces = [re.escape(piece.encode()) for piece in self._pieces]
-        whole = (rb"[\w\x80-\xff]*" if self._wild else rb"[\s\v\xc2\xa0]+").join(pieces)
-        first, last = (rb"\b" if edge.isascii() and joins_word(edge) else b"" for edge in (text[0], text[-1]))
+        whole = (rb"[\w\x80-\xff]*" if self._wild else rb"[\s\v\x1c-\x1f\x80-\xff]+").join(pieces)
         # RE2 is several times as fast on a pattern that starts with a literal, so that one goes first.
         quick = self._scanner(max(pieces, key=len) if self._wild else whole)
-        strict = self._scanner(first + whole + last)
+        strict = self._scanner(whole.join(edge.encode() for edge in self._edges))
         return lambda data: quick(data) and strict(data)
 
     def _scanner(self, pattern: bytes) -> Sieve:

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from indexer.index.interface import EARLIEST, LATEST, AnyOf, Field, Index, Selection
+from indexer.index.interface import EARLIEST, LATEST, MOST_PATHS, AnyOf, Field, Index, Selection
 from indexer.model import SHORTENED, Commit, FileChange, Status, path_ending
 from indexer.words import fold
 from search.records import Finding
@@ -31,10 +31,13 @@ class PageReading:
         self._aliases = _follow_renames(index, self.paths) if self.paths else set()
 
     def groups(self, *, noise: bool) -> Sequence[AnyOf]:
-        return [[(Field.PATH, path) for path in self.paths | {alias.path for alias in self._aliases}]]
+        paths = self.paths | {alias.path for alias in self._aliases}
+        if len(paths) > MOST_PATHS and all(endings := set(map(path_ending, paths))):
+            return [[(Field.ENDING, ending) for ending in endings]]
+        return [[(Field.PATH, path) for path in paths]]
 
     def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
-        named = self.paths | _paths_at(commit, self._aliases)
+        named = (self.paths & _paths_of(commit)) | _paths_at(commit, self._aliases)
         listed = {file.path for file in commit.files if file.status == Status.REMOVED}
         for at, file in enumerate(commit.own_files):
             # Subversion lists the old path too, as deleted.
@@ -43,6 +46,10 @@ class PageReading:
                 yield at, finding._replace(file=file._replace(path=file.old_path), replaced_by=file.path)
             elif file.path in named or file.old_path in named:
                 yield at, judge_file(file)
+
+
+def _paths_of(commit: Commit) -> set[str]:
+    return {path for file in commit.files for path in (file.path, file.old_path)}
 
 
 def _paths_at(commit: Commit, aliases: set[_Alias]) -> set[str]:
@@ -54,8 +61,8 @@ def _follow_renames(index: Index, paths: set[str]) -> set[_Alias]:
     fresh = paths
     while fresh:
         found: set[_Alias] = set()
-        for commit in index.candidates(Selection([[(Field.RENAMED, path) for path in fresh]])):
-            named = paths | _paths_at(commit, aliases)
+        for commit in _renaming(index, fresh):
+            named = (paths & _paths_of(commit)) | _paths_at(commit, aliases)
             found.update(alias for file in commit.own_files for alias in _other_names(commit, file, named))
         found = {alias for alias in found - aliases if alias.path not in paths}
         # A name that is reached again, from the other end of the same rename, adds nothing.
@@ -63,6 +70,12 @@ def _follow_renames(index: Index, paths: set[str]) -> set[_Alias]:
         aliases |= found
         fresh = {alias.path for alias in found}
     return aliases
+
+
+def _renaming(index: Index, paths: set[str]) -> Iterator[Commit]:
+    terms = [(Field.RENAMED, path) for path in paths]
+    for start in range(0, len(terms), MOST_PATHS):
+        yield from index.candidates(Selection([terms[start : start + MOST_PATHS]]))
 
 
 def _other_names(commit: Commit, file: FileChange, named: set[str]) -> Iterator[_Alias]:
@@ -85,11 +98,7 @@ def _find_paths(index: Index, text: str, *, case_sensitive: bool) -> set[str]:
             found |= {path for path in known if fnmatchcase(f"/{same(path)}", pattern)}
             continue
         ending = path_ending(wanted)
-        known = (
-            index.vocabulary(Field.PATH, ending)
-            if ending and index.spellings(Field.ENDING, ending)
-            else set()
-        )
+        known = index.paths_like(wanted) if ending and index.spellings(Field.ENDING, ending) else set()
         whole = {path for path in known if not path.startswith(SHORTENED)}
         named = {path for path in whole if f"/{same(path)}".endswith(f"/{wanted}")}
         found |= _served_at(wanted, named, {same(path): path for path in whole}) if url else named

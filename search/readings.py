@@ -14,6 +14,7 @@ from search.matcher import Matcher, TextMatcher
 from search.pages import PageReading
 from search.query import Query
 from search.records import Finding, Verdict
+from search.safe_text import encodable
 from search.symbols import judge_symbol
 from search.whole_files import judge_file
 
@@ -141,7 +142,7 @@ def _is_case_sensitive(query: Query) -> bool:
 
 
 def _checked_text(query: Query) -> str:
-    text = (query.text or "").encode(errors="replace").decode()
+    text = encodable(query.text or "")
     if len(text) > limits.QUERY_CHARACTERS:
         raise BadQuery(f"the query is past the length limit of {limits.QUERY_CHARACTERS:,} characters")
     if not text.strip():

@@ -17,3 +17,8 @@ def spreadsheet_cell(text: str) -> str:
     """An apostrophe in front stops a spreadsheet from reading the cell as a formula."""
     text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith("\t") else text
+
+
+def encodable(argument: str) -> str:
+    """An argument that was not UTF-8 comes with surrogates, which no index takes."""
+    return argument.encode(errors="replace").decode()

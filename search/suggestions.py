@@ -6,6 +6,7 @@ from indexer.index.interface import Field, Index
 from indexer.model import SHORTENED, path_ending
 from indexer.words import fold
 from search.query import Query
+from search.safe_text import encodable
 
 _QUALIFIED = re.compile(r"(?:\w+(?:::|\.))+([^\W\d]\w*)")
 _MOST = 3
@@ -13,7 +14,7 @@ _LEAST_LIKENESS = 0.78
 
 
 def find_suggestions(index: Index, query: Query, *, missed: bool) -> list[str]:
-    text = (query.text or "").strip()
+    text = encodable(query.text or "").strip()
     if query.regex or query.read_as == "commit" or not text:
         return []
     qualified = _QUALIFIED.fullmatch(text)

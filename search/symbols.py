@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from heapq import nsmallest
 
 from indexer.likeness import likeness, shared_start
-from indexer.model import FileChange, Mark, Role, Status
+from indexer.model import CLIP, FileChange, Mark, Role, Status
 from search.lines import DOUBTFUL, SURE, Lines
-from search.matcher import Matcher
+from search.matcher import Matcher, TextMatcher
 from search.records import Finding, Verdict
 from search.replacement import find_replacement
 
@@ -20,8 +20,7 @@ _COMMENT_STARTS = ("#", "//", "/*", "*", "import ", "from ")
 
 def judge_symbol(file: FileChange, matcher: Matcher, wanted: Collection[str] = ()) -> Finding | None:
     """None when no changed line holds the symbol, or when some verdicts are wanted and it has another."""
-    only_moves = wanted == {Verdict.MOVED}
-    if only_moves and (file.is_generated or not (file.plus and file.minus)):
+    if wanted and not any(_may_have(file, verdict) for verdict in wanted):
         return None
     page = file.rendering
     texts = (file.hunks, page.text, " ".join(page.declared.values())) if page else (file.hunks,)
@@ -29,6 +28,8 @@ def judge_symbol(file: FileChange, matcher: Matcher, wanted: Collection[str] = (
         return None
     lines = Lines(file)
     possible = [at for at in matcher.possible_lines(file.hunks) if lines.side(at) in ("+", "-")]
+    # A regular expression may match a line and not its re-indented twin.
+    only_moves = wanted == {Verdict.MOVED} and isinstance(matcher, TextMatcher)
     if only_moves and any(matcher.spans(lines.written(at)) for at in lines.without_twin(possible)):
         return None
     counts, unseen = _count(lines, set(possible), matcher)
@@ -71,6 +72,18 @@ def judge_symbol(file: FileChange, matcher: Matcher, wanted: Collection[str] = (
         come=come,
         uses=max(sum(counts[at] for at in lines.on_side(side, telling)) for side in "-+"),
     )
+
+
+def _may_have(file: FileChange, verdict: str) -> bool:
+    """For any symbol. A search for a rare verdict would otherwise judge thousands of files."""
+    match verdict:
+        case Verdict.MOVED:
+            return bool(file.plus and file.minus) and not file.is_generated
+        case Verdict.CHANGED:
+            return bool((file.plus and file.minus) or file.copied_from or file.stripped)
+        case Verdict.UNKNOWN:
+            return not file.complete or bool(file.open_lines) or CLIP in file.hunks
+    return verdict != Verdict.NOISE or file.is_generated
 
 
 def _count(lines: Lines, possible: set[int], matcher: Matcher) -> tuple[dict[int, int], set[int]]:

@@ -36,9 +36,7 @@ def add_watch(store: Store, history: History, query: Query) -> tuple[Watch, Answ
 def new_hits(store: Store, history: History, watch: Watch) -> Iterator[Event]:
     """An event counts as reported only when the next is asked for, so a kill can repeat one but lose none."""
     mark = history.index.arrival_mark
-    if watch.checked_through == mark:
-        return
-    after = watch.checked_through if watch.checked_through < mark else 0  # else another index set it
+    after = watch.checked_through if watch.checked_through <= mark else 0  # else another index set it
     for event in history.search(query_of(watch)._replace(oldest_first=True), arrived_after=after):
         paths = (finding.file.path for finding in event.findings)
         if new := store.watches.unreported(watch, event.commit.repo, event.commit.hash, paths):

@@ -66,8 +66,9 @@ class Proxy:
         self.answer, self.requests = Request.forward, []
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.proxy = self
-        if tls:
-            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.tls = tls
+        self.hang_ups = 0
+        """So many connections are closed at their first bytes."""
         self._url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
 
     def __enter__(self):
@@ -96,6 +97,16 @@ class Proxy:
 
 
 class _Server(ThreadingHTTPServer):
+    def finish_request(self, request, client_address):
+        if self.proxy.hang_ups:
+            self.proxy.hang_ups -= 1
+            request.recv(65536)
+            return
+        with (
+            self.proxy.tls.wrap_socket(request, server_side=True) if self.proxy.tls else request as connection
+        ):
+            super().finish_request(connection, client_address)
+
     def handle_error(self, request, client_address):
         """Clients hang up on a certificate that they do not trust."""
 

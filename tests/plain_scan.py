@@ -30,6 +30,9 @@ class PlainScan:
             field, set()
         )
 
+    def paths_like(self, text):
+        return self.vocabulary(Field.PATH)
+
     def spellings(self, field, term):
         return self.vocabulary(field) if field == Field.HASH else {term}
 

@@ -144,7 +144,7 @@ def test_a_watch_reports_what_any_writer_adds_once_on_either_index(machines):
     assert reported(watcher.load(edit(3))) == [2, 3]
     assert reported(watcher.load(edit(3, branch="v1"))) == []
     assert reported(Command(watcher.home).load(edit(4))) == [4]
-    assert reported(watcher.load(edit(5))) == [5]
+    assert [reported(watcher.load(edit(number))) for number in (5, 6, 7, 8)] == [[5], [6], [7], [8]]
 
 
 def test_the_site_shows_what_a_writer_adds(machines):

@@ -1,6 +1,7 @@
 """A cluster that is down, busy, or answers only in part."""
 
 import random
+from itertools import islice
 
 import pytest
 
@@ -8,6 +9,7 @@ from indexer.index.interface import VERSION
 from search import ClusterError, History
 from tests.cluster import Proxy, Request, ask, path_of
 from tests.command import Command
+from tests.faults import self_signed
 from tests.library import add_mails
 from tests.mails import commit_mail, fake_hash, file_diff
 from tests.ponymail import PonyMail
@@ -105,6 +107,16 @@ def test_a_reply_that_is_lost_duplicates_nothing(writer, reader, proxy):
     assert len(reader.export()) == 2
 
 
+def test_a_secure_connection_that_breaks_is_tried_again(tmp_path, index, monkeypatch):
+    context = self_signed(tmp_path / "ca.pem")
+    monkeypatch.setenv("DSEARCH_INDEX_CA", str(tmp_path / "ca.pem"))
+    with Proxy(tls=context) as proxy:
+        proxy.hang_ups = 2
+        writer = Command(tmp_path / "writer", proxy.to(index))
+        writer.load(edit(1))
+        assert (proxy.hang_ups, reported(writer("gear"))) == (0, [1])
+
+
 def test_a_write_between_reading_and_writing_a_commit_is_kept(writer, reader, proxy):
     for branches in (("a", "b"), ("c", "d")):  # the commit is new, then it is known
 
@@ -122,12 +134,13 @@ def test_a_refused_item_is_named_and_counted_and_holds_up_no_other(writer, reade
     printed = writer.load(edit(1), edit(2), exits=2).stderr
     assert f"widgets {fake_hash(2)[:10]} was not indexed" in printed
     assert "\x1b" not in printed
-    writer.load(edit(3), exits=2)
+    writer("watch", "add", "gear", exits=2)
+    assert reported(writer.load(edit(3), exits=2)) == [3]
     done = reader("gear")
     assert reported(done) == [1, 3]
     assert "not indexed yet" in done.stdout
     proxy.answer = Request.forward
-    writer.load(edit(4))
+    assert reported(writer.load(edit(4))) == [2, 4]
     assert reader("gear").stdout.endswith("4 changes in 4 commits, 2025-03-04.\n")
 
 
@@ -176,6 +189,24 @@ def test_a_partial_answer_is_asked_for_again_and_is_then_an_error(
         [r for r in proxy.requests if "point_in_time" in r.path and r.method == m] for m in ("POST", "DELETE")
     )
     assert len(opened) == len(closed) == 2
+
+
+def test_an_answer_that_is_left_half_read_holds_nothing_open(writer, proxy):
+    writer.load(*(commit_mail(file_diff("a.py", "", f"def gear{n}():\n    gear\n")) for n in range(300)))
+
+    def held():
+        calls = [request.method for request in proxy.requests if "point_in_time" in request.path]
+        return calls.count("POST"), calls.count("DELETE")
+
+    writer("changes", "-n", 40, "--format", "csv")
+    assert held() == (1, 1)
+    with History(writer.home, writer.index) as history:
+        assert len(list(islice(history.search("gear"), 40))) == 40
+        assert held() == (2, 2)
+        kept = history.search("gear")
+        assert [len(list(islice(kept, 40))) for _ in range(2)] == [40, 40]
+        assert held() == (3, 2)
+    assert held() == (3, 3)
 
 
 def test_a_missing_shard_is_an_error_and_never_an_empty_answer(reader, cluster, index):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from indexer.index.interface import DAY, GENERATED, MANY_TERMS, Field, Holdings, Selection
+from indexer.index.interface import DAY, GENERATED, MANY_TERMS, MOST_PATHS, Field, Holdings, Selection
 from search import History, Query
 from tests.library import add_mails, history_of
 from tests.mails import commit_mail, cut_before, fake_hash, file_diff, summary_mail
@@ -104,6 +104,31 @@ def test_the_vocabulary_is_whole_however_large(new_index):
         assert history.index.vocabulary(Field.CHANGED, "cog") == words
         assert len(history.index.vocabulary(Field.CHANGED, "cog", whole=False)) >= MANY_TERMS
         assert [len(list(history.search(text))) for text in ("cog*9999x", "cog*y")] == [1, 0]
+
+
+def test_a_page_is_found_among_thousands_of_its_name(new_index):
+    paths = [f"docs/v{number}/index.html" for number in range(MOST_PATHS + 1)]
+    listed = commit_mail(
+        stat=" .../V7/index.html | 1 +\n ...7/index.html | 1 +\n .../x/index.html | 1 +\n 3 files changed\n"
+    )
+    with history_of(
+        commit_mail(*(file_diff(path, "", "x\n") for path in paths)), listed, index=new_index()
+    ) as history:
+        for text in ("docs/v7/index.html", "https://example.org/site/docs/v7/"):
+            found = {record.path for record in history.search(Query(text, "page")).records()}
+            assert found == {"docs/v7/index.html", ".../V7/index.html", "...7/index.html"}
+        assert len(list(history.search("index.html").records())) == len(paths) + 3
+
+
+def test_text_that_is_not_utf8_finds_nothing(new_index):
+    with history_of(edit("A", "gear"), index=new_index()) as history:
+        for query in (
+            Query("g\udcf6r"),
+            Query("gear", authors=("J\udcf6rg",)),
+            Query("gear", paths=("\udcf6",)),
+        ):
+            answer = history.search(query)
+            assert (list(answer), answer.suggestions()) == ([], [])
 
 
 def test_terms_of_any_length_are_found(new_index):

@@ -17,7 +17,8 @@ from tests.mails import commit_mail, cut_before, fake_hash, file_diff, mbox, str
 from tests.plain_scan import PlainScan, commits_of
 
 WORDS = ["gear", "Gear", "gears", "cog_1", "Größe", "İz", "齿轮", "1234567", "12345", "0x1f", "a", "deadbeef"]
-GLUE = [" ", ".", "::", ":", "(", "_", "", "-", "\xa0", "’", "</b><b>", "<td>", "&lt;", '<a title="a.gear">']  # noqa: RUF001
+GLUE = [" ", ".", "::", ":", "(", "_", "", "-"]
+GLUE += ["\xa0", "\u3000", "’", "</b><b>", "<td>", "&lt;", '<a title="a.gear">']  # noqa: RUF001
 PATHS = ["a.py", "docs/a.py", "docs/gear.html", "docs/x_8h_source.html", "docs/search/all_1.js", "Gear"]
 
 phrases = st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(GLUE)), min_size=1, max_size=3).map(
@@ -54,7 +55,13 @@ hashes = st.sampled_from([fake_hash(0), fake_hash(1)[:8], fake_hash("")[:7]])
 queries = st.builds(
     Query._replace,
     st.one_of(
-        (word | phrases | wildcards | hashes | st.sampled_from([*PATHS, "gear.html", "*.py"])).map(Query),
+        (
+            word
+            | phrases
+            | wildcards
+            | hashes
+            | st.sampled_from([*PATHS, "gear.html", "*.py", "https://example.org/v1/docs/a.py"])
+        ).map(Query),
         patterns.map(lambda pattern: Query(pattern, regex=True)),
     ),
     case_sensitive=st.sampled_from([None, True, False]),
@@ -80,10 +87,23 @@ def test_the_index_answers_as_a_plain_scan_does(new_index, history_edits, asked)
             for query in asked:
                 expected = list(Answer(scan, query, Coverage()).records())
                 assert list(history.search(query).records()) == expected, query
-                everything = list(history.search(query._replace(noise=True, limit=None)).records())
-                for verdict in {record.verdict for record in everything}:
-                    only = history.search(query._replace(verdicts=(verdict,), limit=None)).records()
-                    assert list(only) == [record for record in everything if record.verdict == verdict], query
+
+
+@settings(max_examples=150, phases=[Phase.generate])
+@given(edits, st.lists(queries, min_size=10, max_size=10), st.data())
+def test_a_verdict_filter_only_leaves_out_records(edit, asked, data):
+    whole = mail_of(edit)
+    head, start, diff = whole.partition(b"\n@@")
+    rows = diff.split(b"\n")
+    at = data.draw(st.integers(1, len(rows) - 1))
+    cut = head + start + b"\n".join([*rows[:at], b"... 9 lines suppressed ...\n"])
+    clipped = head + start + b"\n".join([*rows[:at], rows[at] + b" x" * 250 + b" [...]", *rows[at + 1 :]])
+    with history_of(data.draw(st.sampled_from([whole, cut, clipped, strip_whitespace(whole)]))) as history:
+        for query in (*asked, *map(Query, WORDS)):
+            everything = list(history.search(query._replace(noise=True)).records())
+            for verdict in {record.verdict for record in everything}:
+                only = history.search(query._replace(verdicts=(verdict,))).records()
+                assert list(only) == [record for record in everything if record.verdict == verdict], query
 
 
 @settings(max_examples=400)

@@ -9,6 +9,7 @@ import pytest
 
 from search import Record
 from tests.command import Command, pick
+from tests.library import records_of
 from tests.mails import commit_mail, cut_before, fake_hash, file_diff
 
 BUILT = fake_hash("built")
@@ -207,3 +208,9 @@ def test_diff_marks_the_changed_words_and_never_floods(dsearch):
     assert max(map(len, lines)) < 320
     added = next(at for at, line in enumerate(lines) if line.startswith("    + "))
     assert lines[added + 1] == " " * lines[added].index("fast") + "^^^^"
+
+
+@pytest.mark.parametrize("text", ["東京 Tower", "東京 tower", "old Tower", "Größe Tower"])
+def test_any_white_space_matches_any_other(text):
+    line = "東京\u3000Tower old\u2009Tower Größe\xa0\tTower\n"
+    assert [record.plus for record in records_of([commit_mail(file_diff("a.md", "", line))], text)] == [1]

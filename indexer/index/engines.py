@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from indexer.index.address import IndexAddress
-from indexer.index.interface import Index, Unread
+from indexer.index.interface import Index, Update
 from indexer.store import Store
 
 
@@ -27,12 +27,11 @@ def update_index(
     rebuild: bool,
     parallel: bool,
     advance: Callable[[int], None],
-) -> Unread:
-    """Indexes all that the index lacks, and returns the newly met mail that could not be read."""
+) -> Update:
     if address.cluster:
         from indexer.index.cluster.update import update_cluster
 
         return update_cluster(address, store, resend=rebuild, parallel=parallel, advance=advance)
     from indexer.index.update import update_local
 
-    return update_local(home, store, rebuild=rebuild, parallel=parallel, advance=advance)
+    return Update(update_local(home, store, rebuild=rebuild, parallel=parallel, advance=advance))

@@ -12,6 +12,8 @@ VERSION = 3
 HASH_PREFIX = 7
 DAY = 86_400
 MANY_TERMS = 50_000
+MOST_PATHS = 10_000
+"""To select by. A look-up costs a hundredth of judging a commit."""
 EARLIEST, LATEST = -(1 << 62), 1 << 62
 
 
@@ -85,6 +87,15 @@ Unread = list[tuple[int, str]]
 """The arrival of each mail that could not be read, and why."""
 
 
+class Update(NamedTuple):
+    """What bringing an index up to date left out."""
+
+    unread: Unread
+    """Only what it met for the first time."""
+    refusals: Sequence[str] = ()
+    """Each names a commit that the index would not take, and why."""
+
+
 class StoreReport(NamedTuple):
     """What a store that writes to a shared index held and lacked when it last did."""
 
@@ -132,6 +143,9 @@ class Index(Protocol):
 
         Without `whole`, it may stop once it has MANY_TERMS.
         """
+
+    def paths_like(self, text: str) -> set[str]:
+        """Paths that hold the text or, even if shortened, are a tail of it. Any case; perhaps some more."""
 
     def spellings(self, field: Field, term: str) -> set[str]:
         """The field's terms that differ from this one at most in letter case."""

@@ -14,7 +14,7 @@ from indexer.index.interface import DAY, EARLIEST, LATEST, AnyOf, Field, Holding
 from indexer.index.manifest import Manifest, check_piece, index_folder, load_manifest
 from indexer.index.sifting import Place, sift
 from indexer.index.whoosh_piece.reader import Piece, damage_as_error
-from indexer.model import Commit
+from indexer.model import Commit, path_ending
 from indexer.packing import unpack
 from indexer.store import Store
 from indexer.words import fold
@@ -80,6 +80,9 @@ class LocalIndex:
         wanted = fold(containing).encode()
         keys = (key for piece in self.pieces for key in _lines_with(piece.vocabulary(field), wanted))
         return {key_spelling(key.decode()) for key in keys}
+
+    def paths_like(self, text: str) -> set[str]:
+        return self.vocabulary(Field.PATH, path_ending(text))
 
     def spellings(self, field: Field, term: str) -> set[str]:
         return {spelling for piece in self.pieces for spelling in piece.spellings(field, term)}

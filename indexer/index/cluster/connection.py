@@ -5,6 +5,8 @@ import os
 import random
 import ssl
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
@@ -25,9 +27,11 @@ logging.getLogger("opensearch").propagate = False  # it would copy every request
 Json = dict[str, Any]
 CONFLICT, TOO_LARGE, _BUSY = 409, 413, 429
 _TIMEOUT = Timeout(connect=5, read=120)  # OpenSearch itself waits a minute for a shard
+_TLS_HUNG_UP = (ssl.SSLEOFError, ssl.SSLZeroReturnError, ssl.SSLSyscallError)
 _FIRST_PAUSE = 0.1
 _PATIENCE_WHEN_DOWN, _PATIENCE_WHEN_FAILING, _PATIENCE_WHEN_BUSY = 1, 5, 30
 _REASON_CHARACTERS = 300
+_KEEP_ALIVE = "15m"
 
 
 class Refused(ClusterError):
@@ -61,6 +65,7 @@ class BackOff:
 class Connection:
     def __init__(self, address: IndexAddress) -> None:
         self.address = address
+        self._points_in_time: set[str] = set()
         url = urlsplit(address.cluster)
         secure = url.scheme == "https"
         self._login = [os.environ.get(f"DSEARCH_INDEX_{part}", "") for part in ("USER", "PASSWORD")]
@@ -79,7 +84,26 @@ class Connection:
         )
 
     def close(self) -> None:
+        self._release(*self._points_in_time)
         self._client.close()
+
+    @contextmanager
+    def point_in_time(self) -> Iterator[Json]:
+        """A cluster allows only a few hundred, so `close` ends those of answers that were left half read."""
+        held = self.request(
+            "POST", "_search/point_in_time", keep_alive=_KEEP_ALIVE, allow_partial_pit_creation="false"
+        )["pit_id"]
+        self._points_in_time.add(held)
+        try:
+            yield {"id": held, "keep_alive": _KEEP_ALIVE}
+        finally:
+            self._release(*self._points_in_time & {held})
+
+    def _release(self, *held: str) -> None:
+        self._points_in_time.difference_update(held)
+        if held:
+            with suppress(ClusterError):  # they then expire
+                self.request("DELETE", "/_search/point_in_time", {"pit_id": held})
 
     def request(self, method: str, path: str, body: Json | bytes | None = None, **params: str) -> Json:
         """A path without a leading slash is within the index. Raises ClusterError."""
@@ -88,12 +112,12 @@ class Connection:
         while True:
             try:
                 return self._send(method, path, body, params)
-            except opensearchpy.SSLError as error:
-                raise ClusterError(self._distrust(_first_cause(error))) from None
             except opensearchpy.ConnectionTimeout:
                 raise ClusterError(f"{self.address} does not answer") from None
             except opensearchpy.ConnectionError as error:
                 cause = _first_cause(error)
+                if isinstance(cause, ssl.SSLError) and not isinstance(cause, _TLS_HUNG_UP):
+                    raise ClusterError(self._distrust(cause)) from None
                 reason = getattr(cause, "strerror", None) or cause
                 back_off.wait(ClusterError(f"cannot reach {self.address}: {self._cleaned(reason)}"))
             except Refused as error:

@@ -1,15 +1,12 @@
 """Reads documents. An answer from only some of the shards is an error, never a short answer."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
-from indexer.errors import ClusterError
 from indexer.index.cluster.connection import BackOff, Connection, Json
 from indexer.index.cluster.layout import PACKED
 
 _LARGEST_PAGE = 500
 _PAGE_BYTES = 4 << 20
-_KEEP_ALIVE = "15m"
 
 
 def search(connection: Connection, body: Json) -> Json:
@@ -37,11 +34,8 @@ def all_hits(connection: Connection, query: Json, sort: list[Json], first_page: 
 
 def _snapshot_hits(connection: Connection, body: Json, hits: list[Json]) -> Iterator[Json]:
     """All hits from the start, at one moment: a merged copy can move a commit past the place of a page."""
-    opened = connection.request(
-        "POST", "_search/point_in_time", keep_alive=_KEEP_ALIVE, allow_partial_pit_creation="false"
-    )
-    body = {**body, "pit": {"id": opened["pit_id"], "keep_alive": _KEEP_ALIVE}}
-    try:
+    with connection.point_in_time() as moment:
+        body = {**body, "pit": moment}
         while True:
             size = _next_page_size(hits)
             hits = search(connection, {**body, "size": size})["hits"]["hits"]
@@ -49,9 +43,6 @@ def _snapshot_hits(connection: Connection, body: Json, hits: list[Json]) -> Iter
             if len(hits) < size:
                 return
             body["search_after"] = hits[-1]["sort"]
-    finally:
-        with suppress(ClusterError):  # it then expires
-            connection.request("DELETE", "/_search/point_in_time", {"pit_id": [opened["pit_id"]]})
 
 
 def _next_page_size(hits: list[Json]) -> int:

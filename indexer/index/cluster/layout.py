@@ -17,7 +17,9 @@ FRAGMENT_CHARACTERS = 100
 HASHED = "\0"
 """Starts the hash that stands in for a term past Lucene's limit. The term's pieces are in LONG_TERMS."""
 _TERM_BYTES = 32_766  # Lucene's limit
+_SURELY_SHORT_BYTES = _TERM_BYTES // 8  # folding can triple a term, and its key has both forms
 _PIECE_CHARACTERS = 4000
+_NAME_CHARACTERS = 1000
 
 _MAPPING: Json = {
     "_meta": {"dsearch": VERSION},
@@ -73,12 +75,12 @@ def _create(connection: Connection) -> None:
 def as_document(commit: Commit) -> Json:
     document = {
         PACKED: b64encode(pack_commit(commit)).decode(),
-        TIE_BREAK: f"{commit.repo[:_PIECE_CHARACTERS]}\0{commit.hash[:_PIECE_CHARACTERS]}",
+        TIE_BREAK: f"{commit.repo[:_NAME_CHARACTERS]}\0{commit.hash[:_NAME_CHARACTERS]}",
         **find_facts(commit)._asdict(),
     }
     for field, terms in find_all_terms(commit).items():
         document[field] = list(map(cluster_key, terms))
-        if max(map(len, terms), default=0) > _PIECE_CHARACTERS:
+        if max(map(len, terms), default=0) > _SURELY_SHORT_BYTES:
             pieces = [piece for term in terms if is_too_long(term) for piece in _pieces(term)]
             document.setdefault(LONG_TERMS, []).extend(f"{field} {piece}" for piece in pieces)
     return document

@@ -10,7 +10,7 @@ from indexer.index.cluster.connection import Connection, Json
 from indexer.index.cluster.fetching import all_hits, search
 from indexer.index.cluster.layout import TIE_BREAK, check_index, cluster_key, unpacked
 from indexer.index.cluster.reports import load_reports, tells_of
-from indexer.index.cluster.terms import find_spellings, find_vocabulary
+from indexer.index.cluster.terms import find_paths_like, find_spellings, find_vocabulary
 from indexer.index.document import WHOLE, decode_commit, sum_facts
 from indexer.index.interface import DAY, MANY_TERMS, AnyOf, Field, Holdings, Selection, Sieve
 from indexer.model import Commit
@@ -59,6 +59,9 @@ class ClusterIndex:
 
     def vocabulary(self, field: Field, containing: str = "", *, whole: bool = True) -> set[str]:
         return find_vocabulary(self._connection, field, containing, whole=whole)
+
+    def paths_like(self, text: str) -> set[str]:
+        return find_paths_like(self._connection, text)
 
     def spellings(self, field: Field, term: str) -> set[str]:
         return find_spellings(self._connection, field, term)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import reduce
 from itertools import pairwise
 
 from indexer.index.cluster.connection import Connection, Json
@@ -16,15 +17,17 @@ from indexer.index.cluster.layout import (
 )
 from indexer.index.document import decode_commit, find_all_terms, key_spelling
 from indexer.index.interface import MANY_TERMS, Field
+from indexer.model import SHORTENED, path_ending
 from indexer.words import fold
 
 _COMMITS_PER_PROBE = 8
+_ANY_SPELLING = "(\0.*)?"
 
 
 def find_spellings(connection: Connection, field: Field, term: str) -> set[str]:
     """Asks a few commits at a time for keys between the known ones, so a common word costs no more."""
     folded = fold(term)
-    pattern = _literal(folded) + ("(\0.*)?" if len(folded) <= FRAGMENT_CHARACTERS else ".*")
+    pattern = _literal(folded) + (_ANY_SPELLING if len(folded) <= FRAGMENT_CHARACTERS else ".*")
     # The hint saves OpenSearch from first numbering all terms, which it would redo after each write.
     terms = {"field": field, "include": pattern, "size": MANY_TERMS, "execution_hint": "map"}
     keys: set[str] = set()
@@ -44,7 +47,21 @@ def find_spellings(connection: Connection, field: Field, term: str) -> set[str]:
 
 def find_vocabulary(connection: Connection, field: Field, containing: str, *, whole: bool) -> set[str]:
     folded = fold(containing)
-    pattern = f".*{_literal(folded)}.*"
+    return _matching(connection, field, f".*{_literal(folded)}.*", folded, whole=whole)
+
+
+def find_paths_like(connection: Connection, text: str) -> set[str]:
+    """Asking only for the path's ending, as Whoosh does, would fetch every `index.html` there is."""
+    end = fold(text).removeprefix(SHORTENED)[-FRAGMENT_CHARACTERS:]
+    ending = fold(path_ending(text))
+    start, _, rest = f"/{end}".rpartition(ending)
+    tails = reduce(lambda inner, character: f"({inner}{_literal(character)})?", start, "")
+    pattern = f".*{_literal(end)}.*|({_literal(SHORTENED)})?{tails}{_literal(ending + rest)}{_ANY_SPELLING}"
+    return _matching(connection, Field.PATH, f"({pattern})", ending, whole=True)
+
+
+def _matching(connection: Connection, field: Field, pattern: str, folded: str, *, whole: bool) -> set[str]:
+    """Every key that fits the pattern holds `folded`."""
     query = {"regexp": {field: pattern}} if folded else {"exists": {"field": field}}
     terms = {"field": field, "size": MANY_TERMS, "include": pattern, "exclude": f"{_literal(HASHED)}.*"}
     found = _aggregate(connection, query, {"terms": terms})["aggregations"]["keys"]
