@@ -43,6 +43,7 @@ class Writer:
         self._uncommitted_bytes = 0
         self.refusals: Sequence[str] = ()
         """Of the last call of `index`. `open_writer` raises them at its end, so they hold up nothing else."""
+        self.created_index = False
         self._cluster_failed = False
 
     def add(self, raw: bytes, list_name: str = "", url: str = "") -> None:
@@ -64,7 +65,7 @@ class Writer:
         """Commit the store and index all that the index lacks. `advance` hears of each batch's bytes."""
         self.store.commit()
         try:
-            unread, self.refusals = update_index(
+            unread, self.refusals, created = update_index(
                 self.home, self.store, self.address, rebuild=rebuild, parallel=parallel, advance=advance
             )
         except ClusterError as error:
@@ -72,6 +73,7 @@ class Writer:
                 raise
             raise ClusterError(f"{error}. The new mail is stored, and the next run indexes it") from None
         self.added_bytes = 0
+        self.created_index |= created
         self.tally.unread.update(why for arrival, why in unread if arrival > self._tallied_through)
         self._tallied_through = self.store.last_arrival()
 

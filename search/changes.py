@@ -130,6 +130,8 @@ def _judge(name: str, places: list[_Place], commit: Commit) -> Change:
         replaced_by=_find_new_name(name, gone) if verdict == Verdict.REMOVED else None,
         declared=True,
         of_symbol=True,
+        gone=[place.text for place in gone],
+        come=[place.text for place in come],
     )
     return Change(name, "symbol", commit, finding)
 

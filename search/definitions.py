@@ -1,7 +1,7 @@
 """The name that a line of source defines, if any. A pattern for each family of languages; no parsing."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 _LONGEST_LINE = 300
 _NOT_A_TYPE = (
@@ -61,12 +61,13 @@ _BY_ENDING = {ending: patterns for endings, patterns in _PATTERNS.items() for en
 
 def find_defined(path: str, line: str) -> str | None:
     """`line` keeps its indent: it tells a module's constant from a function's variable."""
-    for pattern in _compiled(path.removesuffix(".txt" if ".rst." in path else "").rpartition(".")[2].lower()):
-        if found := pattern.match(line[:_LONGEST_LINE].rstrip()):
-            return found[1]
-    return None
+    pattern = _pattern_for(path)
+    found = pattern and pattern.match(line[:_LONGEST_LINE].rstrip())
+    return found[found.lastindex or 0] if found else None
 
 
-@cache
-def _compiled(ending: str) -> list[re.Pattern[str]]:
-    return [re.compile(pattern) for pattern in _BY_ENDING.get(ending, ())]
+@lru_cache(maxsize=1)  # lines come file by file
+def _pattern_for(path: str) -> re.Pattern[str] | None:
+    """Each alternative has one group, the name."""
+    patterns = _BY_ENDING.get(path.removesuffix(".txt" if ".rst." in path else "").rpartition(".")[2].lower())
+    return re.compile("|".join(patterns)) if patterns else None

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from indexer.index.interface import HASH_PREFIX
 from search.changes import Change, documents, enclosing_names
 from search.records import Verdict
 
-RENAMED, PASSING = "renamed", "added and removed again"
-_SECTIONS = ("removed", RENAMED, "changed", "moved", "added", PASSING, "unknown", "noise")
+RENAMED, PASSING, RESTORED = "renamed", "added and removed again", "changed and changed back"
+_SECTIONS = ("removed", RENAMED, "changed", "moved", "added", PASSING, RESTORED, "unknown", "noise")
 
 
 class Outcome(NamedTuple):
@@ -21,12 +22,19 @@ class Outcome(NamedTuple):
     where: str
     """The file, for a definition in source."""
     verdict: str
-    """A Verdict, RENAMED or PASSING."""
+    """A Verdict, RENAMED, PASSING or RESTORED."""
     new_name: str | None
     before: str | None
     after: str | None
     is_minor: bool
     has_diff: bool
+    shift: int
+    """The hashes of what came, less those of what went. Steps that undo each other add up to 0."""
+
+    @property
+    def is_edit(self) -> bool:
+        """A deploy does this to hundreds of pages, so only the telling ones are named."""
+        return self.verdict in (Verdict.CHANGED, RESTORED, Verdict.UNKNOWN, Verdict.NOISE)
 
     @property
     def is_telling(self) -> bool:
@@ -54,7 +62,7 @@ def in_sections(outcomes: Sequence[Outcome]) -> Iterator[tuple[str, list[Outcome
 
 def with_members(section: Sequence[Outcome]) -> list[tuple[Outcome, list[Outcome]]]:
     """The members of a class or module that came or went are put under it."""
-    folds = section[0].kind == "symbol" and section[0].verdict not in (Verdict.CHANGED, Verdict.UNKNOWN)
+    folds = section[0].kind == "symbol" and not section[0].is_edit
     names = {outcome.name for outcome in section if not outcome.where} if folds else set()
     members: dict[str | None, list[Outcome]] = defaultdict(list)
     for outcome in section:
@@ -80,7 +88,15 @@ def _as_outcome(change: Change) -> Outcome:
         finding.after,
         finding.is_minor,
         not file.has_no_diff,
+        _shift(change),
     )
+
+
+def _shift(change: Change) -> int:
+    if change.kind == "symbol":
+        return sum(map(hash, change.finding.come)) - sum(map(hash, change.finding.gone))
+    old, new = (blob[:HASH_PREFIX] for blob in (change.finding.file.old_blob, change.finding.file.new_blob))
+    return hash(new) - hash(old) if old and new else 1
 
 
 def _lives(history: list[Outcome]) -> Iterator[list[Outcome]]:
@@ -101,8 +117,14 @@ def _net(life: Sequence[Outcome]) -> Outcome:
     was_there, is_there = first.verdict != Verdict.ADDED, last.verdict != Verdict.REMOVED
     if len(known) == 1 or last.verdict == RENAMED or (was_there and not is_there):
         return last
+    if not was_there:
+        verdict = Verdict.ADDED if is_there else PASSING
+    elif all(step.verdict == Verdict.MOVED for step in known):
+        verdict = Verdict.MOVED
+    else:
+        verdict = Verdict.CHANGED if sum(step.shift for step in life) else RESTORED
     return last._replace(
-        verdict=Verdict.CHANGED if was_there else Verdict.ADDED if is_there else PASSING,
+        verdict=verdict,
         before=first.before,
         is_minor=all(step.is_minor for step in known),
         has_diff=any(step.has_diff for step in known),

@@ -34,7 +34,8 @@ def find_suggestions(index: Index, query: Query, *, missed: bool) -> list[str]:
     word = qualified[1] if qualified else text.removesuffix("()")
     if not found and re.fullmatch(r"\w{3,}", word):
         spellings = index.spellings(Field.CHANGED, word)
-        found = [word] if word in spellings and word != text else sorted(spellings - {text})[:_MOST]
+        # A word that is held as it was typed was missed for a filter, which no other spelling mends.
+        found = [word] if word in spellings else sorted(spellings)[:_MOST]
         found = found or _nearest(
             word, {term for term in _holding_a_part(index, Field.CHANGED, word) if "." not in term}
         )

@@ -1,7 +1,9 @@
 """`dsearch changes` and `dsearch show` on source."""
 
+from itertools import pairwise
+
 from tests.command import pick
-from tests.mails import commit_mail, fake_hash, file_diff
+from tests.mails import commit_mail, fake_hash, file_diff, mbox
 
 OLD = "def spin(a):\n    pass\n\n\n\ndef wobble():\n    return 1\n\n\n\ndef mesh(x=1):\n    local = 1\n"
 NEW = "def turn(a):\n    pass\n\n\n\n\n\n\ndef mesh(x=2):\n    local = 2\n"
@@ -65,3 +67,42 @@ def test_a_rename_is_kept_when_the_old_path_is_used_again(dsearch):
     again = commit_mail(file_diff("a.md", None, "new\n"), date="2025-04-01T00:00:00+00:00")
     dsearch.load(commit_mail(rename, stat=" a.md => b.md | 0\n 1 file changed\n"), again)
     assert "a.md -> b.md\n\nPages added (1)\n  2025-04-01  a.md\n" in dsearch("changes").stdout
+
+
+def edits(path, *versions):
+    return [
+        commit_mail(
+            file_diff(path, old, new), commit=fake_hash(f"{path}{day}"), date=f"2025-04-0{day}T00:00:00+00:00"
+        )
+        for day, (old, new) in enumerate(pairwise(versions), 1)
+    ]
+
+
+def test_a_change_that_was_wholly_undone_is_told_apart(dsearch):
+    signature = "def {}(\n    a: {},\n    b: {},\n):\n".format
+    target = ".. function:: shifted\n"
+    dsearch.load(
+        *edits("a.py", "def undone(x):\n", "def undone(y):\n", "def undone(x):\n"),
+        *edits("b.py", "def back(x):\n", "\n", "def back(x):\n"),
+        *edits("c.py", *(signature("half", a, b) for a, b in (("long", "x"), ("short", "y"), ("long", "y")))),
+        *(
+            commit_mail(file_diff(old, target, None), file_diff(new, None, target), commit=fake_hash(old))
+            for old, new in pairwise(("x.rst.txt", "y.rst.txt", "z.rst.txt"))
+        ),
+        *edits("undone.md", "Old\n", "New\n", "Old\n"),
+        *edits("edited.md", "Old\n", "New\n", "Newer\n"),
+    )
+    sections = [part.split("\n") for part in dsearch("changes").stdout.split("\n\n")[:-1]]
+    assert {title: [line.split()[1] for line in lines if "2025" in line] for title, *lines in sections} == {
+        "Symbols changed (1)": ["half"],
+        "Symbols moved (1)": ["shifted"],
+        "Symbols changed and changed back (2)": ["undone", "back"],
+        "Pages changed (1)": ["edited.md"],
+        "Pages changed and changed back (1)": ["undone.md"],
+    }
+
+
+def test_a_long_wait_is_announced(dsearch):
+    dsearch.load(mbox(*(commit_mail(file_diff("a.md", "", "x\n"), commit=fake_hash(n)) for n in range(2001))))
+    assert "Reading 2,001 commits" in dsearch("changes").stderr
+    assert not dsearch("changes", "-n", 5).stderr

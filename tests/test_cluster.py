@@ -87,7 +87,7 @@ def test_reindex_moves_a_store_either_way_and_keeps_what_others_wrote(dsearch, m
     dsearch.load(edit(1), edit(3))
     assert "2 mails are not indexed yet" in dsearch("--index", index, "gear").stdout
     assert len(other.export()) == 2  # that search sent nothing
-    assert "Indexed 3 commits" in dsearch("reindex", "--index", index).stderr
+    assert "Sent 2 mails. The index holds 3 commits" in dsearch("reindex", "--index", index).stderr
     moved = answer(other, "export")
     assert "main theirs" in moved[1]
     other("reindex")
@@ -109,6 +109,18 @@ def test_a_deleted_index_and_a_restored_store_are_caught_up(machines, index, tmp
     assert "there is no index" in reader("gear", exits=2).stderr
     writer.load(edit(4))
     assert reported(reader("gear")) == [1, 3, 4]
+
+
+def test_only_a_store_with_mail_creates_an_index_and_says_so(machines):
+    writer, reader, _ = machines
+    for args in (["gear"], ["watch", "add", "gear"], ["reindex"]):
+        assert "there is no index" in reader(*args, exits=2).stderr
+    assert f"Created the index {writer.index}." in writer.load(edit(1)).stderr
+    assert "Created" not in writer.load(edit(2)).stderr
+
+
+def test_a_path_that_the_server_does_not_know_is_named_as_the_cause(dsearch, index):
+    assert "check the path in the URL" in dsearch("--index", f"{index}/a/b/c", "gear", exits=2).stderr
 
 
 def test_verify_finds_a_lost_commit_and_reindex_mends_it(machines, index):
@@ -169,7 +181,9 @@ def test_an_export_goes_past_ten_thousand_hits(dsearch, machines):
 def test_tls_needs_a_trusted_certificate_and_the_login_stays_secret(dsearch, index, tmp_path, monkeypatch):
     ca, secrets = tmp_path / "ca.pem", tmp_path / "index.env"
     login = "Basic " + base64.b64encode("wr1ter:s3crét".encode()).decode()
-    denied = {"error": {"type": "security_exception", "reason": "no permissions for User [name=wr1ter]"}}
+    denied = {
+        "error": {"type": "security_exception", "reason": "no permissions for wr1ters: User [name=wr1ter]"}
+    }
     monkeypatch.setenv("DSEARCH_INDEX_USER", "wr1ter")
     monkeypatch.setenv("DSEARCH_INDEX_PASSWORD", "s3crét")
     with Proxy(tls=self_signed(ca)) as proxy, PonyMail() as archive:
@@ -183,7 +197,7 @@ def test_tls_needs_a_trusted_certificate_and_the_login_stays_secret(dsearch, ind
         assert "is not trusted" in writer("--index", wrong_name, "new", exits=2).stderr
         proxy.answer = lambda _: (403, denied)
         printed += writer("new", exits=2).stderr
-        assert "no permissions" in printed
+        assert "no permissions for wr1ters: User [name=***]" in printed
 
         proxy.answer = lambda request: request.forward() if request.login == login else (401, {})
         without = writer("schedule", "install")
@@ -195,7 +209,7 @@ def test_tls_needs_a_trusted_certificate_and_the_login_stays_secret(dsearch, ind
         assert len(writer.export()) == 3
         printed += writer("status").stdout + (tmp_path / "crontab").read_text()
     assert "s3cr" not in printed
-    assert "wr1ter" not in printed
+    assert printed.count("wr1ter") == 1
 
 
 @pytest.mark.parametrize(

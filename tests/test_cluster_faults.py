@@ -77,6 +77,12 @@ def test_mail_is_stored_while_the_cluster_is_down_and_the_next_run_catches_up(ds
         archive.requests.clear()
         writer("crawl", "--index", index)
         assert not archive.downloads()
+    shown = writer("status", exits=2)
+    assert "In this store   7 mails" in shown.stdout
+    assert "Last success" in shown.stdout
+    assert "cannot reach" in shown.stderr
+    assert "No longer following" in writer("forget", archive.source, exits=2).stderr
+    assert "not a remembered source" in writer("forget", archive.source, exits=2).stderr
     assert len(reader.export()) == 7
 
 

@@ -157,6 +157,16 @@ def test_an_empty_answer_offers_near_spellings(loaded, query, offer):
     assert f"Try: dsearch {offer}" in loaded(query, exits=1).stdout
 
 
+def test_a_word_that_only_a_filter_hid_gets_no_other_spellings(dsearch):
+    dsearch.load(commit_mail(file_diff("a.py", "", "Gear = GEAR + gears\n")))
+    assert "Try" not in dsearch("Gear", "--since", "2030", exits=1).stdout
+
+
+def test_a_suggested_word_is_not_mistaken_for_the_command_of_that_name(dsearch):
+    dsearch.load(commit_mail(file_diff("a.py", "", "status = 1\n")))
+    assert "Try: dsearch status, dsearch search status\n" in dsearch("stauts", exits=1).stdout
+
+
 def test_csv_and_jsonl_hold_the_same_records_and_coverage_goes_to_stderr(loaded, tmp_path):
     done = loaded("gear", "--format", "csv")
     assert done.stderr.startswith("2 changes in 5 commits, 2024-12-31 to 2025-03-04. 1 mail was cut short")

@@ -88,12 +88,14 @@ Unread = list[tuple[int, str]]
 
 
 class Update(NamedTuple):
-    """What bringing an index up to date left out."""
+    """What came of bringing an index up to date."""
 
     unread: Unread
     """Only what it met for the first time."""
     refusals: Sequence[str] = ()
     """Each names a commit that the index would not take, and why."""
+    created: bool = False
+    """A shared index did not exist before, so its name may be mistyped."""
 
 
 class StoreReport(NamedTuple):

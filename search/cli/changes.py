@@ -8,8 +8,11 @@ from search.cli import options
 from search.cli.changes_text import print_changes
 from search.cli.opening import open_history
 from search.cli.output import finish, print_rows
+from search.cli.terminal import note
 from search.query import Query
 from search.records import Record
+
+_MANY_COMMITS = 2000  # some seconds' worth
 
 
 @click.command("changes", short_help="Symbols and pages that came, went or changed.")
@@ -31,8 +34,13 @@ def command(diff: bool, form: str, **fields: Any) -> None:
       dsearch changes --since 73ca8f6233 --verdict removed --format csv
     """
     with open_history() as history:
-        changes = history.changes(Query(**fields))
+        changes = history.changes(query := Query(**fields))
         if form == "text":
+            commits = changes.coverage.searched.commits
+            if commits > _MANY_COMMITS and not (query.limit or query.paths):
+                note(
+                    f"Reading {commits:,} commits before anything is printed; --since or -n would be quicker."
+                )
             print_changes(changes, whole=diff)
         else:
             rows = ((*change.record, change.name, change.kind) for change in changes)

@@ -28,7 +28,7 @@ def _print_symbols(entries: Sequence[Outcome], *, whole: bool) -> None:
 
 
 def _print_pages(entries: Sequence[Outcome], *, whole: bool) -> None:
-    if whole or entries[0].verdict not in (Verdict.CHANGED, Verdict.UNKNOWN, Verdict.NOISE):
+    if whole or not entries[0].is_edit:
         for entry in entries:
             _print_entry(entry, "", lines=whole and entry.verdict == Verdict.CHANGED)
         return

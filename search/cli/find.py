@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from search.answer import Answer
 from search.cli import options
 from search.cli.event_text import print_events
 from search.cli.opening import open_history
@@ -46,13 +47,16 @@ def command(diff: bool, form: str, **fields: Any) -> None:
             print_events(answer, query.text or "", diff=diff)
         else:
             print_rows(form, Record._fields, answer.records())
-        mistyped = [] if answer.coverage.changes else _commands_like(query.text or "")
-        finish(answer.coverage, form, [*mistyped, *answer.suggestions()], answer.filters.remarks)
+        finish(answer.coverage, form, _suggestions(answer), answer.filters.remarks)
 
 
-def _commands_like(text: str) -> list[str]:
+def _suggestions(answer: Answer) -> list[list[str]]:
+    """The command that may have been meant, and other searches."""
+    root = click.get_current_context().find_root()
+    commands = root.command.list_commands(root) if isinstance(root.command, click.Group) else []
+    searches = [["search", text] if text in commands else [text] for text in answer.suggestions()]
+    if answer.coverage.changes or answer.query.text in commands:
+        return searches
     from difflib import get_close_matches
 
-    ctx = click.get_current_context().find_root()
-    names = ctx.command.list_commands(ctx) if isinstance(ctx.command, click.Group) else []
-    return get_close_matches(text, [name for name in names if name != text], 1, 0.8)
+    return [*([name] for name in get_close_matches(answer.query.text or "", commands, 1, 0.8)), *searches]

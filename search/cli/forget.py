@@ -30,8 +30,9 @@ def command(source: str) -> None:
             raise BadSource(f"{named.name} is not a remembered source; those are: {followed}")
         for name in names:
             writer.store.sources.forget(name)
+        writer.store.commit()
+        note(f"No longer following {', '.join(names)}. The mail is kept.")
         writer.index()  # a shared index also tells its readers of each store's sources
-    note(f"No longer following {', '.join(names)}. The mail is kept.")
 
 
 def _stands_for(named: Source, known: Source) -> bool:

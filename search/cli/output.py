@@ -22,12 +22,15 @@ def print_rows(form: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
 
 
 def finish(
-    coverage: Coverage, form: str, suggestions: Sequence[str] = (), remarks: Sequence[str] = ()
+    coverage: Coverage, form: str, suggestions: Sequence[list[str]] = (), remarks: Sequence[str] = ()
 ) -> NoReturn:
-    """Print the coverage line, on stderr unless the answer is text, and exit with the outcome."""
+    """Print the coverage line, on stderr unless the answer is text, and exit with the outcome.
+
+    Each suggestion is the arguments of another run.
+    """
     lines = [*remarks, str(coverage)]
     if suggestions:
-        commands = ", ".join(f"dsearch {shlex.quote(text)}" for text in suggestions)
+        commands = ", ".join(shlex.join(["dsearch", *arguments]) for arguments in suggestions)
         lines.insert(0, f"{'Also try' if coverage.changes else 'Try'}: {commands}")
     for line in lines:
         if form == "text":

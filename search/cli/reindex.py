@@ -7,6 +7,7 @@ from search.api import History
 from search.cli.options import current_home, current_index, data_options
 from search.cli.progress import index_with_progress
 from search.cli.terminal import note
+from search.coverage import counted
 
 
 @click.command("reindex", short_help="Rebuild the index from the stored mail.")
@@ -25,4 +26,5 @@ def command() -> None:
         index_with_progress(writer, rebuild=True)
         with History(writer.home, writer.address) as history:
             coverage = history.coverage()
-    note(" ".join([f"Indexed {coverage.span()}.", *coverage.gaps()]))
+        sent = f"Sent {counted(writer.store.count_mails(), 'mail')}. The index holds"
+    note(" ".join([f"{sent if writer.address.cluster else 'Indexed'} {coverage.span()}.", *coverage.gaps()]))

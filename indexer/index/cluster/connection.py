@@ -3,6 +3,7 @@
 import logging
 import os
 import random
+import re
 import ssl
 import time
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ logging.getLogger("opensearch").propagate = False  # it would copy every request
 
 Json = dict[str, Any]
 CONFLICT, TOO_LARGE, _BUSY = 409, 413, 429
+_WRONG_PATH = (400, 404, 405)
 _TIMEOUT = Timeout(connect=5, read=120)  # OpenSearch itself waits a minute for a shard
 _TLS_HUNG_UP = (ssl.SSLEOFError, ssl.SSLZeroReturnError, ssl.SSLSyscallError)
 _FIRST_PAUSE = 0.1
@@ -130,13 +132,15 @@ class Connection:
         described: Json = error if isinstance(error, dict) else {}
         kind = described.get("type", "")
         cause = (described.get("root_cause") or [described])[0]
-        reason = cause.get("reason") or described.get("reason") or kind or f"HTTP status {status}"
+        reason = cause.get("reason") or described.get("reason") or kind or error or "it gave no reason"
         if kind == "search_phase_execution_exception" and not described.get("root_cause"):
             reason = "some of its shards are missing"
         elif status == 401:
             reason = "check DSEARCH_INDEX_USER and DSEARCH_INDEX_PASSWORD"
         elif status == TOO_LARGE:
             reason = "a request is larger than its http.max_content_length, or than a proxy allows"
+        elif status in _WRONG_PATH and not described:
+            reason = "check the path in the URL; it is the index's name, after any path that a proxy needs"
         refused = Refused(f"{self.address} failed with status {status}: {self._cleaned(reason)}")
         refused.status, refused.kind = status, kind
         return refused
@@ -166,8 +170,9 @@ class Connection:
     def _cleaned(self, reason: object) -> str:
         """The security plugin names the user in its reasons, and a proxy may echo anything."""
         text = str(reason)
-        for secret in sorted(filter(None, self._login), key=len, reverse=True):
-            text = text.replace(secret, "***")
+        if all(self._login):
+            user, password = map(re.escape, self._login)
+            text = re.sub(rf"{password}|(?<!\w){user}(?!\w)", "***", text)
         return text[:_REASON_CHARACTERS]
 
 

@@ -36,9 +36,9 @@ _MAPPING: Json = {
 }
 
 
-def check_index(connection: Connection, *, create: bool = False) -> None:
-    """Raises ClusterError unless the address names an index that this version of dsearch made."""
-    address = connection.address
+def check_index(connection: Connection, *, create: bool = False) -> bool:
+    """Raises ClusterError unless this version of dsearch made the index. True when it did so just now."""
+    address, created = connection.address, False
     try:
         found = connection.request("GET", "_mapping")
     except Refused as error:
@@ -46,9 +46,9 @@ def check_index(connection: Connection, *, create: bool = False) -> None:
             raise
         if not create:
             raise ClusterError(
-                f'there is no index {address}; check its name, or create it with "dsearch reindex"'
+                f"there is no index {address}; check its name. The first mail that a writer sends creates it"
             ) from None
-        _create(connection)
+        created = _create(connection)
         found = connection.request("GET", "_mapping")
     match list(found.values()):
         case [{"mappings": {"_meta": {"dsearch": version}}}]:
@@ -62,14 +62,17 @@ def check_index(connection: Connection, *, create: bool = False) -> None:
                 f"{address} was not made by dsearch; choose a new name, "
                 "and set its shards and replicas in an index template"
             )
+    return created
 
 
-def _create(connection: Connection) -> None:
+def _create(connection: Connection) -> bool:
     try:
         connection.request("PUT", "", {"mappings": _MAPPING})
     except Refused as error:
         if error.kind != "resource_already_exists_exception":  # another writer was first
             raise
+        return False
+    return True
 
 
 def as_document(commit: Commit) -> Json:

@@ -20,9 +20,10 @@ def update_cluster(
     address: IndexAddress, store: Store, *, resend: bool, parallel: bool, advance: Callable[[int], None]
 ) -> Update:
     with closing(Connection(address)) as connection:
-        check_index(connection, create=True)
+        is_writer = bool(store.last_arrival() or store.sources.remembered())
+        created = check_index(connection, create=is_writer)
         report = load_own_report(connection, store)
-        if not (report or store.last_arrival() or store.sources.remembered()):
+        if not (report or is_writer):
             return Update([])  # a reader that keeps only watches
         through, counts = (report.indexed_through, report.unread) if report and not resend else (0, {})
         save_report(connection, store, through, counts)  # from now on, readers count what is not indexed
@@ -37,7 +38,7 @@ def update_cluster(
                 save_report(connection, store, last, counts)
             unread += met
             advance(size)
-    return Update(unread, refusals)
+    return Update(unread, refusals, created)
 
 
 def _send(address: IndexAddress, arrivals: list[Arrival]) -> Update:
