@@ -62,7 +62,8 @@ def _find_text(message: Message) -> str:
         for part in message.walk():
             payload = part.get_payload(decode=True) if part.get_content_type() == kind else None
             if isinstance(payload, bytes):
-                text = _decode(payload, part.get_content_charset())
+                # mail-parser's own method raises for a label that is ill formed.
+                text = _decode(payload, Message.get_content_charset(part))
                 return text if kind == "text/plain" else plain_view.without_tags(text)
     return ""
 

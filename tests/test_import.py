@@ -64,6 +64,7 @@ FORMS = {
     "bom and blank lines": b"\xef\xbb\xbf\n\n" + MAIL,
     "latin-1": MAIL.decode().replace("utf-8", "iso-8859-1").encode("latin-1"),
     "unknown charset": MAIL.replace(b"utf-8", b"unknown-8bit"),
+    "ill-formed charset": multipart().replace(b"charset=utf-8", b'charset="utf 8 (default)"'),
     "base64": encoded(b"base64", base64.encodebytes),
     "quoted-printable": encoded(b"quoted-printable", quopri.encodestring),
     "multipart": multipart(),
