@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,7 +63,8 @@ def is_intact(packed: bytes, digest: bytes) -> bool:
 class Store:
     """Changes last once `commit` returns. Only the holder of the writer's lock makes any."""
 
-    def __init__(self, db: sqlite3.Connection, *, exists: bool = True) -> None:
+    def __init__(self, home: Path, db: sqlite3.Connection, *, exists: bool = True) -> None:
+        self.home = home
         self.db = db
         self.exists = exists
         self.sources = sources.Sources(db)
@@ -76,7 +77,7 @@ class Store:
         if create and not path.exists():
             _create_file(path)
         if not path.exists():
-            return cls(_create_tables(sqlite3.connect(":memory:")), exists=False)
+            return cls(home, _create_tables(sqlite3.connect(":memory:")), exists=False)
         # Even a reader makes files beside a store in WAL mode, unless told that it cannot change.
         frozen = not create and not os.access(home, os.W_OK) and not Path(f"{path}-wal").exists()
         db = sqlite3.connect(f"{path.absolute().as_uri()}?immutable={int(frozen)}", timeout=30, uri=True)
@@ -86,7 +87,7 @@ class Store:
             db.close()
             raise
         db.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
-        return cls(db)
+        return cls(home, db)
 
     def close(self) -> None:
         self.db.close()
@@ -140,10 +141,16 @@ class Store:
             url or f"number {number}" for number, packed, digest, url in rows if not is_intact(packed, digest)
         ]
 
-    def arrivals_after(self, arrival: int) -> Iterator[Arrival]:
+    def sizes_after(self, arrival: int) -> Iterator[tuple[int, int]]:
+        """Each later arrival, with the bytes of its mail."""
+        query = """SELECT arrival.id, size FROM arrival JOIN mail ON mail.id = mail_id
+                   WHERE arrival.id > ? ORDER BY arrival.id"""
+        return self.db.execute(query, (arrival,))
+
+    def arrivals(self, ids: Iterable[int]) -> Iterator[Arrival]:
         query = """SELECT arrival.id, list_name, url, is_first, size, packed
-                   FROM arrival JOIN mail ON mail.id = mail_id WHERE arrival.id > ? ORDER BY arrival.id"""
-        return map(Arrival._make, self.db.execute(query, (arrival,)))
+                   FROM arrival JOIN mail ON mail.id = mail_id WHERE arrival.id = ?"""
+        return (Arrival._make(row) for number in ids for row in self.db.execute(query, (number,)))
 
 
 def _create_tables(db: sqlite3.Connection) -> sqlite3.Connection:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import takewhile
 from pathlib import Path
 
 from indexer.errors import IndexUnusable
@@ -47,7 +46,7 @@ def _compare(store: Store, index: Index, *, is_shared: bool) -> Iterator[str]:
         yield (
             f"The index lacks the last {behind:,} of the stored mails. Unless a writer is at work: {_REINDEX}"
         )
-    arrivals = takewhile(lambda arrival: arrival.id <= index.indexed_through, store.arrivals_after(0))
+    arrivals = store.arrivals(range(1, index.indexed_through + 1))
     unread: Unread = []
     wrong, matched = [], set()
     for copies in read_windows(arrivals, unread):

@@ -33,7 +33,10 @@ def fill(archive, months=("2025-01", "2025-02", "2025-03"), each=6):
 
 def stored(dsearch):
     with closing(Store.open(dsearch.home)) as store:
-        return {(arrival.url, unpack(arrival.packed)) for arrival in store.arrivals_after(0)}
+        return {
+            (arrival.url, unpack(arrival.packed))
+            for arrival in store.arrivals(range(store.last_arrival() + 1))
+        }
 
 
 def originals(mails):

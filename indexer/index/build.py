@@ -1,6 +1,6 @@
 """Writes the commits of stored mail as new pieces. Worker processes run this."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Built(NamedTuple):
     unread: Unread
 
 
-def index_arrivals(folder: Path, arrivals: Sequence[Arrival]) -> Built:
+def index_arrivals(folder: Path, arrivals: Iterable[Arrival]) -> Built:
     unread: Unread = []
     pieces, names = write_pieces(folder, chain.from_iterable(read_windows(arrivals, unread)))
     return Built(pieces, names, unread)

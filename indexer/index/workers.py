@@ -8,8 +8,9 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from indexer import limits
@@ -19,7 +20,6 @@ from indexer.store import Arrival, Store
 _MOST_WORKERS = 8
 _SMALLEST_SHARE_BYTES = 2 * limits.MIB
 _LARGEST_SHARE_BYTES = 144 * limits.MIB
-_LARGEST_PACKED_BYTES = 36 * limits.MIB
 _STRIPES_PER_SHARE = 24
 
 
@@ -34,37 +34,39 @@ class Round(NamedTuple, Generic[_Result]):
 
 
 def work_in_rounds(
-    work: Callable[[list[Arrival]], _Result], store: Store, after: int, *, parallel: bool
+    work: Callable[[Iterable[Arrival]], _Result], store: Store, after: int, *, parallel: bool
 ) -> Iterator[Round[_Result]]:
-    """Each round gives every worker one share. There are as few as memory allows, since each adds pieces."""
-    arrivals, total_bytes = store.arrivals_after(after), store.bytes_after(after)
+    """Each round gives every worker one share of committed mail. They are few, since each adds pieces."""
+    sizes, total_bytes = store.sizes_after(after), store.bytes_after(after)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = max(1, min(cores, _MOST_WORKERS, total_bytes // _SMALLEST_SHARE_BYTES)) if parallel else 1
     rounds = total_bytes // (workers * _LARGEST_SHARE_BYTES) + 1
+    run = partial(_work_on_share, work, store.home, collect=rounds > 1)
     with _pool(workers) as run_each:
-        while shares := _deal(arrivals, workers, total_bytes // (workers * rounds) + 1):
-            last = max(share[-1].id for share in shares)
-            size = sum(arrival.size for share in shares for arrival in share)
-            results = list(run_each(partial(_work_and_collect, work) if rounds > 1 else work, shares))
-            del shares
-            yield Round(last, size, results)
+        while shares := _deal(sizes, workers, total_bytes // (workers * rounds) + 1):
+            size = sum(sum(share.values()) for share in shares)
+            yield Round(max(map(max, shares)), size, list(run_each(run, shares)))
 
 
-def _work_and_collect(work: Callable[[list[Arrival]], _Result], share: list[Arrival]) -> _Result:
-    result = work(share)
-    gc.collect()  # Whoosh's writer is a cycle that holds megabytes, and the collector is all but off
+def _work_on_share(
+    work: Callable[[Iterable[Arrival]], _Result], home: Path, share: Iterable[int], *, collect: bool
+) -> _Result:
+    """It reads the mail itself: sent through a pipe, the whole share would be in memory several times."""
+    with closing(Store.open(home)) as store:
+        result = work(store.arrivals(share))
+    if collect:
+        gc.collect()  # Whoosh's writer is a cycle that holds megabytes, and the collector is all but off
     return result
 
 
-def _deal(arrivals: Iterator[Arrival], workers: int, share_bytes: int) -> list[list[Arrival]]:
+def _deal(arrivals: Iterator[tuple[int, int]], workers: int, share_bytes: int) -> list[dict[int, int]]:
     """In stripes: costly stretches of a history are shared, while a push's mails mostly stay together."""
-    shares: list[list[Arrival]] = [[] for _ in range(workers)]
-    sizes, packed, turn = [0] * workers, 0, 0
-    for arrival in arrivals:
-        shares[turn].append(arrival)
-        sizes[turn] += arrival.size
-        packed += len(arrival.packed)
-        if sum(sizes) >= share_bytes * workers or packed >= _LARGEST_PACKED_BYTES * min(workers, 2):
+    shares: list[dict[int, int]] = [{} for _ in range(workers)]
+    sizes, turn = [0] * workers, 0
+    for arrival, size in arrivals:
+        shares[turn][arrival] = size
+        sizes[turn] += size
+        if sum(sizes) >= share_bytes * workers:
             break
         if sizes[turn] - min(sizes) > share_bytes // _STRIPES_PER_SHARE:
             turn = sizes.index(min(sizes))
@@ -80,7 +82,6 @@ def _pool(workers: int) -> Iterator[Callable[..., Iterable[Any]]]:
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
         try:
-            pool.submit(int).result()  # forks now, before this process holds any mail
             yield pool.map
         except BrokenProcessPool:
             raise DsearchError(

@@ -1,7 +1,7 @@
 """Sends the cluster what it lacks of one store. Sending twice changes nothing, so a run may be cut short."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
 
@@ -41,7 +41,7 @@ def update_cluster(
     return Update(unread, refusals, created)
 
 
-def _send(address: IndexAddress, arrivals: list[Arrival]) -> Update:
+def _send(address: IndexAddress, arrivals: Iterable[Arrival]) -> Update:
     """Worker processes run this, each as a writer of its own."""
     unread: Unread = []
     with closing(Connection(address)) as connection:
