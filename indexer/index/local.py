@@ -1,15 +1,15 @@
 """The default index: Whoosh pieces in the data folder, read as they were when it was opened."""
 
 import heapq
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import itemgetter
 from pathlib import Path
 
 from indexer.errors import IndexUnusable
-from indexer.index.document import WHOLE, decode_commit, key_spelling, sum_facts
+from indexer.index.document import WHOLE, decode_commit, key_spelling, sum_facts, term_key
 from indexer.index.interface import DAY, EARLIEST, LATEST, AnyOf, Field, Holdings, Selection, Sieve
 from indexer.index.manifest import Manifest, check_piece, index_folder, load_manifest
 from indexer.index.sifting import Place, sift
@@ -147,7 +147,10 @@ def _select(piece: Piece, selection: Selection) -> Collection[int]:
 def _having(piece: Piece, groups: Sequence[AnyOf]) -> set[int]:
     numbers: set[int] | None = None
     for group in sorted(groups, key=len):
-        having = set().union(*(piece.documents(field, term) for field, term in group))
+        keys = defaultdict(set)
+        for field, term in group:
+            keys[field].add(term_key(term.encode()))
+        having = set().union(*starmap(piece.documents, keys.items()))
         numbers = having if numbers is None else numbers & having
         if not numbers:
             break

@@ -21,6 +21,7 @@ _OrderedHashReader = import_whoosh("whoosh.filedb.filetables").OrderedHashReader
 _VarBytesColumn = import_whoosh("whoosh.columns").VarBytesColumn
 
 TERM_STATISTICS_BYTES = 23  # Whoosh puts these before a term's inlined postings
+_MANY_PATHS = 500
 _FACTS = len(Facts._fields)
 _PREFIXES = {field: number.to_bytes(2, "big") for number, field in enumerate(FIELDS)}
 
@@ -59,14 +60,17 @@ class Piece:
     def live(self) -> Sequence[int]:
         return [at for at in range(len(self)) if at not in self.deleted] if self.deleted else range(len(self))
 
-    def documents(self, field: str, term: str) -> list[int]:
-        """In ascending order, deleted ones included."""
+    def documents(self, field: str, keys: set[bytes]) -> set[int]:
+        """Those with any of the terms that have these keys, deleted ones included."""
+        # For thousands of paths, reading the list of those held costs less than looking for the others.
+        if len(keys) > _MANY_PATHS and field in (Field.PATH, Field.RENAMED):
+            keys = keys.intersection(self.vocabulary(field).split(b"\n"))
         with damage_as_error():
-            value = self._terms.get(_PREFIXES[field] + term_key(term.encode()))
-            return _postings(value) if value else []
+            values = {self._terms.get(_PREFIXES[field] + key) for key in keys}
+            return set().union(*map(_postings, filter(None, values)))
 
     def named(self, name: str) -> list[int]:
-        return [at for at in self.documents(Field.NAME, name) if at not in self.deleted]
+        return sorted(self.documents(Field.NAME, {term_key(name.encode())}) - self.deleted)
 
     def spellings(self, field: str, term: str) -> Iterator[str]:
         wanted = _PREFIXES[field] + fold(term).encode()
