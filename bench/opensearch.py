@@ -5,9 +5,8 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 
-from bench.suite import Suite, all_records
+from bench.suite import Imported, Suite, all_records
 from bench.timing import (
     DSEARCH,
     Command,
@@ -20,36 +19,47 @@ from bench.timing import (
     time_call,
     time_command,
 )
-from indexer.index.address import IndexAddress, find_index
+from indexer.index.address import find_index
 from indexer.index.cluster.connection import Connection
 from search import History
 
 
 def compare_with_whoosh(suite: Suite, server: str) -> None:
-    heading("On OpenSearch", "Work", "Whoosh", "OpenSearch", "Times as much")
-    writer, reader = suite.work / "writer", suite.work / "reader"
+    """On ten times the mail too, when the suite has imported that."""
+    for corpus in suite.corpora:
+        heading(f"On OpenSearch: {corpus.mail.name}", "Work", "Whoosh", "OpenSearch", "Times as much")
+        with _scratch_index(server) as connection:
+            _compare_on(corpus, suite, connection)
+
+
+def _compare_on(corpus: Imported, suite: Suite, connection: Connection) -> None:
+    address, writer, reader = connection.address, suite.work / "writer", suite.work / "reader"
+    ours: Command = [DSEARCH, "--home", corpus.home]
+    theirs: Command = [DSEARCH, "--home", reader, "--index", str(address)]
     shutil.rmtree(writer, ignore_errors=True)
-    with _scratch_index(server) as connection:
-        address = connection.address
+    importing: Command = [DSEARCH, "--home", writer, "--index", str(address), "import", corpus.mail]
+    _compare("Import", corpus.timing, run_once(importing, worst_exit=0))
 
-        def on_both(work: str, *arguments: str, runs: int = 5) -> None:
-            places = (["--home", str(suite.home)], ["--home", str(reader), "--index", str(address)])
-            _compare(work, *(time_command([DSEARCH, *place, *arguments], runs) for place in places))
+    files = suite.work / "whoosh.csv", suite.work / "opensearch.csv"
+    exports = zip((ours, theirs), files, strict=True)
+    _compare("`export`", *(run_once([*run, "export", "-o", file], worst_exit=0) for run, file in exports))
+    if not filecmp.cmp(*files, shallow=False):
+        raise SystemExit(f"{files[0]} and {files[1]} differ")
 
-        importing: Command = [DSEARCH, "--home", writer, "--index", str(address), "import"]
-        _compare("Import", suite.imported, run_once([*importing, suite.maildir], worst_exit=0))
-        _check_exports(suite, address, reader)
-        connection.request("POST", "_flush")
-        size = connection.request("GET", "_stats/store")["_all"]["primaries"]["store"]["size_in_bytes"] / 1e6
-        local = disk_megabytes(suite.home / "index")
-        row("Index on disk, without replicas", f"{local:.0f} MB", f"{size:.0f} MB", ratio(size, local))
+    connection.request("POST", "_flush")
+    size = connection.request("GET", "_stats/store")["_all"]["primaries"]["store"]["size_in_bytes"] / 1e6
+    local = disk_megabytes(corpus.home / "index")
+    row("Index on disk, without replicas", f"{local:.0f} MB", f"{size:.0f} MB", ratio(size, local))
 
-        with History(suite.home, "whoosh") as whoosh, History(reader, address) as cluster:
-            _compare("Rare symbol, index already open", *(_time_open(suite, h) for h in (whoosh, cluster)))
-        on_both("Rare symbol", suite.asked.rare[0])
-        for kind, arguments in {"Common symbol": [suite.asked.common], **suite.asked.others}.items():
-            on_both(kind, "search", *arguments)
-        on_both("`export` of everything", "export", runs=1)
+    with History(corpus.home, "whoosh") as whoosh, History(reader, address) as cluster:
+        _compare("Rare symbol, index already open", *(_time_open(suite, h) for h in (whoosh, cluster)))
+    asked = suite.asked
+    for kind, words in {
+        "Rare symbol": asked.rare[:1],
+        "Common symbol": [asked.common],
+        **asked.others,
+    }.items():
+        _compare(kind, *(time_command([*run, "search", *words], 5) for run in (ours, theirs)))
 
 
 @contextmanager
@@ -60,14 +70,6 @@ def _scratch_index(server: str) -> Iterator[Connection]:
             yield connection
         finally:
             connection.request("DELETE", "", ignore_unavailable="true")
-
-
-def _check_exports(suite: Suite, address: IndexAddress, reader: Path) -> None:
-    ours, theirs = suite.work / "whoosh.csv", suite.work / "opensearch.csv"
-    run_once([DSEARCH, "--home", suite.home, "export", "-o", ours], worst_exit=0)
-    run_once([DSEARCH, "--home", reader, "--index", str(address), "export", "-o", theirs], worst_exit=0)
-    if not filecmp.cmp(ours, theirs, shallow=False):
-        raise SystemExit(f"{ours} and {theirs} differ")
 
 
 def _time_open(suite: Suite, history: History) -> Timing:

@@ -2,6 +2,7 @@
 
 import random
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from indexer.index.interface import Field, Selection
@@ -48,6 +49,7 @@ def draw_questions(history: History, seed: int = 1) -> Questions:
         "Regular expression": ["-e", rf"{rare[1][:6]}\w+\("],
         "Regular expression, no literal": ["-e", r"\d{3}x\d{3}"],
         "Page": [path.rpartition("/")[2]],
+        "All files of a kind": [f"*{Path(path).suffix}"],
         "Hash": [record.commit[:10]],
         "Common symbol in one file": [common, "--path", path],
         "Common symbol in one kind of file": [common, "--path", "*.md"],

@@ -6,6 +6,7 @@ import subprocess
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from bench import peers
 from bench.against_git import pickaxe
@@ -34,6 +35,12 @@ _QUICK_RUNS = 9
 _SINGLE_IMPORTS = 1000
 
 
+class Imported(NamedTuple):
+    mail: Path
+    home: Path
+    timing: Timing
+
+
 class Suite:
     def __init__(self, clone: Path, revision: str, work: Path, runs: int) -> None:
         self.clone, self.revision, self.work, self.runs = clone, revision, work, runs
@@ -42,6 +49,7 @@ class Suite:
         self.mail_megabytes = sum(path.stat().st_size for path in self.mails) / 1e6
         print(f"## {len(self.mails):,} mails, {self.mail_megabytes:.0f} MB")
         self.imported = median(lambda: self._import(self.home, self.maildir), runs)
+        self.corpora = [Imported(self.maildir, self.home, self.imported)]
         with History(self.home) as history:
             self.asked = draw_questions(history)
             self._check_answers(history)
@@ -119,7 +127,7 @@ class Suite:
             ["changes", "--since", self.asked.last_month],
         )
         slow = (["export"], ["verify"], ["reindex"], ["fill", str(self.clone)])
-        home = self._copy_of_home()
+        home = self._copy(self.home)
         for arguments in (*quick, *slow):
             command = self._dsearch(home, *arguments)
             worst = 2 if arguments[0] == "fill" else 0  # a partial clone lacks some files
@@ -135,7 +143,7 @@ class Suite:
 
     def growth(self) -> None:
         heading("Small imports", "Work", "Time", "Compared with", "Its time", "Ratio")
-        self._one_more_mail(self._copy_of_home(), "Import one more mail")
+        self._one_more_mail(self.home)
         singly, at_once = self.work / "singly", self.work / "at-once"
         mails = self.mails[-_SINGLE_IMPORTS:]
         shutil.rmtree(singly, ignore_errors=True)
@@ -161,6 +169,7 @@ class Suite:
         write_tenfold(self.mails, mail)
         heading("Ten times the mail", "Work", "Tenfold", "Compared with", "Its figure", "Ratio")
         imported, rare = self._import(home, mail), self._time_rare(home)
+        self.corpora.append(Imported(mail, home, imported))
         common = [time_command(self._dsearch(at, self.asked.common), _QUICK_RUNS) for at in (home, self.home)]
         for work, large, small in (
             ("Import", imported, self.imported),
@@ -172,11 +181,11 @@ class Suite:
         row("Peak memory", f"{memory[0]:.0f} MB", "the mail once", f"{memory[1]:.0f} MB", ratio(*memory))
         scanned = time_command(peers.ripgrep_lines(self.asked.rare[0], mail), 3)
         row("Rare symbol", rare, "ripgrep", scanned, ratio(rare.seconds, scanned.seconds))
-        self._one_more_mail(home, "Import one more mail")
+        self._one_more_mail(home)
 
     def web(self) -> None:
         heading("In a browser", "Work", "Time", "Compared with", "Its time", "Ratio")
-        home = self._copy_of_home()
+        home = self._copy(self.home)
         with serving(home) as fetch:
             page = _middle([time_call(partial(fetch, f"/?q={word}"), 25) for word in self.asked.rare])
             command = self._time_rare(home)
@@ -197,8 +206,8 @@ class Suite:
             f"\n8 clients for a minute, an import running for {overlap}: {served:,} answers, {failed} errors."
         )
 
-    def _one_more_mail(self, home: Path, work: str) -> None:
-        timings = []
+    def _one_more_mail(self, original: Path) -> None:
+        home, timings = self._copy(original), []
         for number, path in enumerate(self.mails[-_QUICK_RUNS:]):
             (new := self.work / "new.eml").write_bytes(
                 re.sub(rb"\ncommit \w{4}", b"\ncommit %04d" % number, path.read_bytes())
@@ -207,7 +216,7 @@ class Suite:
                 (run_once(self._dsearch(home, "import", new)), self._import(self.work / "empty", new))
             )
         full, empty = (_middle(list(side)) for side in zip(*timings, strict=True))
-        row(work, full, "an empty store", empty, ratio(full.seconds, empty.seconds))
+        row("Import one more mail", full, "an empty store", empty, ratio(full.seconds, empty.seconds))
 
     def _time_rare(self, home: Path) -> Timing:
         return _middle([time_command(self._dsearch(home, word), 5) for word in self.asked.rare])
@@ -216,9 +225,9 @@ class Suite:
         shutil.rmtree(home, ignore_errors=True)
         return run_once(self._dsearch(home, "import", *paths), worst_exit=0)
 
-    def _copy_of_home(self) -> Path:
+    def _copy(self, home: Path) -> Path:
         shutil.rmtree(copy := self.work / "copy", ignore_errors=True)
-        shutil.copytree(self.home, copy)
+        shutil.copytree(home, copy)
         with open_writer(copy) as writer:
             writer.index()  # takes note of the copied files, which are otherwise checksummed each time
         return copy

@@ -234,3 +234,12 @@ def test_a_password_is_not_sent_unencrypted_to_another_machine(dsearch, monkeypa
     assert "set both" in dsearch("gear", "--index", "http://search.invalid/commits", exits=2).stderr
     monkeypatch.setenv("DSEARCH_INDEX_PASSWORD", "s3cret")
     assert "use https" in dsearch("gear", "--index", "http://search.invalid/commits", exits=2).stderr
+
+
+def test_an_alias_stands_for_its_index(machines, index):
+    writer, reader, _ = machines
+    writer.load(edit(1))
+    ask("PUT", f"{path_of(index)}/_alias{path_of(index)}-alias")
+    writer.index = reader.index = f"{index}-alias"
+    writer.load(*map(edit, range(2, 50)))
+    assert len(reader.export()) == 49
