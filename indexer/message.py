@@ -17,6 +17,8 @@ from indexer.model import CLIP, Mail
 logging.getLogger("mailparser").setLevel(logging.CRITICAL)
 
 _NEEDS_DECODING = re.compile(rb"(?im)^content-(?:type:\s*+(?!text/plain)|transfer-encoding:\s*+(?![78]bit))")
+# Text copied from a web page has no-break spaces where no mailer puts one: as indent, or in its first line.
+_PASTED = re.compile(r"\A\s*+[^\n\xa0]*+\xa0|\n\xa0")
 _ADDRESS = re.compile(r"[\w.+-]{1,100}@[\w.-]{1,200}")
 _LIST_ID = re.compile(r"(?:^|<)([\w+-]{1,100})\.([\w.-]{1,200})(?:>|$)")
 _WANTED_HEADERS = frozenset(
@@ -80,6 +82,8 @@ def _clean(text: str) -> str:
         raise UnreadMail(f"it is past the limit of {limits.MAIL_LINES:,} lines")
     if "\r" in text and text.count("\n") - text.count("\r\n") <= 1:
         text = text.replace("\r\n", "\n")
+    if "\xa0" in text and _PASTED.search(text):
+        text = text.replace("\xa0", " ")
     return text.replace(CLIP, "\ufffd")
 
 

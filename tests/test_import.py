@@ -7,6 +7,7 @@ import quopri
 
 import pytest
 
+from indexer.message import parse_mail
 from indexer.packing import pack
 from tests.command import pick
 from tests.library import records_of
@@ -77,6 +78,8 @@ FORMS = {
     "page": PAGE,
     "crlf page": PAGE.replace(b"\n", b"\r\n"),
     "utf-16 page": PAGE.decode().encode("utf-16"),
+    "no-break spaces in the first line": MAIL.replace(b"This is an", "This\xa0is\xa0an".encode()),
+    "no-break spaces as indent": MAIL.replace(b"\n ", "\n\xa0".encode()),
     "page under a title": b"Saved page\n\n" + PAGE,
 }
 
@@ -87,6 +90,13 @@ def test_every_form_of_a_mail_gives_the_same_record(dsearch, form):
     assert (
         pick(dsearch.records("old_gear"), "path", "verdict", "before", "author", "date", "list") == EXPECTED
     )
+
+
+def test_no_break_spaces_are_indents_only_in_pasted_text():
+    mail = commit_mail(file_diff("a.py", "keep\nold_gear\nkeep\n", "keep\nnew_gear\nkeep\n"), title="A\xa0b")
+    pasted = mail.replace(b"\n ", "\n\xa0".encode())
+    assert "A\xa0b" in parse_mail(mail).body
+    assert parse_mail(pasted).body == parse_mail(mail).body.replace("\xa0", " ")
 
 
 def test_stdin_and_maildir(dsearch, tmp_path):
