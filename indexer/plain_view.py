@@ -13,6 +13,7 @@ _POSTED = (
 )
 # Browsers save a title and a banner above it.
 _START = re.compile(rf"(?:[^\n]{{0,600}}+\n){{0,12}}?[ \t]{{0,99}}+{_POSTED}".encode(), re.IGNORECASE)
+_START_BYTES = 10_000
 _PAGE = re.compile(rf"{_POSTED}\s++([^\n]*+)\n?", re.IGNORECASE)
 _HAS_HEADERS = re.compile(rb"^(?:message-id|received|mime-version|date): ", re.IGNORECASE | re.MULTILINE)
 _TAG = re.compile(r"<[^<>]*+>")
@@ -25,8 +26,13 @@ _TIME = re.compile(r"(\d{4})\D(\d+)\D(\d+)\D(\d+):(\d+)(?::(\d+))?")
 
 
 def is_plain_view(raw: bytes) -> bool:
-    found = _START.match(raw)
-    return found is not None and not _HAS_HEADERS.search(raw, 0, found.start(1))
+    found = _find_start(raw)
+    return found is not None and not _HAS_HEADERS.search(found.string, 0, found.start(1))
+
+
+def _find_start(raw: bytes) -> re.Match[bytes] | None:
+    """A browser may copy blanks as no-break spaces."""
+    return _START.match(raw[:_START_BYTES].replace("\xa0".encode(), b" "))
 
 
 def is_html_view(text: str) -> bool:
@@ -51,7 +57,7 @@ def split_html(page: str) -> Iterator[bytes]:
 
 def split_text(page: bytes) -> Iterator[bytes]:
     """The same for a page saved as text. A push's commit mails are replies to its summary."""
-    start = _START.match(page)
+    start = _find_start(page)
     first, *replies = _TEXT_REPLY.split(page) if b"Posted by " in page else [page]
     yield first
     for subject, body in zip(replies[::2], replies[1::2], strict=True):
@@ -63,7 +69,7 @@ def without_tags(markup: str) -> str:
 
 
 def parse(text: str) -> Mail:
-    page = _PAGE.search(text)
+    page = _PAGE.search(text.replace("\xa0", " "))
     if not page:
         raise UnreadMail("its page ends before the subject")
     list_name, posted, subject = page.groups()

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from indexer.index.interface import HASH_PREFIX
 from search.changes import Change, documents, enclosing_names
 from search.records import Verdict
 
-RENAMED, PASSING, RESTORED = "renamed", "added and removed again", "changed and changed back"
-_SECTIONS = ("removed", RENAMED, "changed", "moved", "added", PASSING, RESTORED, "unknown", "noise")
+RENAMED, PASSING = "renamed", "added and removed again"
+RETURNED, RESTORED = "removed and added again", "changed and changed back"
+_SECTIONS = ("removed", RENAMED, "changed", "moved", "added", PASSING, RETURNED, RESTORED, "unknown", "noise")
 
 
 class Outcome(NamedTuple):
@@ -22,14 +24,15 @@ class Outcome(NamedTuple):
     where: str
     """The file, for a definition in source."""
     verdict: str
-    """A Verdict, RENAMED, PASSING or RESTORED."""
+    """A Verdict, RENAMED, PASSING, RETURNED or RESTORED."""
     new_name: str | None
     before: str | None
     after: str | None
     is_minor: bool
     has_diff: bool
-    shift: int
-    """The hashes of what came, less those of what went. Steps that undo each other add up to 0."""
+    old_state: int | None
+    new_state: int | None
+    """Hashes of the declaring lines or of the page's blob, on the sides where there are any."""
 
     @property
     def is_edit(self) -> bool:
@@ -88,15 +91,16 @@ def _as_outcome(change: Change) -> Outcome:
         finding.after,
         finding.is_minor,
         not file.has_no_diff,
-        _shift(change),
+        *_states(change),
     )
 
 
-def _shift(change: Change) -> int:
-    if change.kind == "symbol":
-        return sum(map(hash, change.finding.come)) - sum(map(hash, change.finding.gone))
-    old, new = (blob[:HASH_PREFIX] for blob in (change.finding.file.old_blob, change.finding.file.new_blob))
-    return hash(new) - hash(old) if old and new else 1
+def _states(change: Change) -> tuple[int | None, int | None]:
+    finding, file = change.finding, change.finding.file
+    lines = tuple(finding.gone), tuple(finding.come)
+    blobs = file.old_blob[:HASH_PREFIX], file.new_blob[:HASH_PREFIX]
+    old, new = (hash(side) if side else None for side in (lines if change.kind == "symbol" else blobs))
+    return old, new
 
 
 def _lives(history: list[Outcome]) -> Iterator[list[Outcome]]:
@@ -117,15 +121,22 @@ def _net(life: Sequence[Outcome]) -> Outcome:
     was_there, is_there = first.verdict != Verdict.ADDED, last.verdict != Verdict.REMOVED
     if len(known) == 1 or last.verdict == RENAMED or (was_there and not is_there):
         return last
-    if not was_there:
-        verdict = Verdict.ADDED if is_there else PASSING
-    elif all(step.verdict == Verdict.MOVED for step in known):
-        verdict = Verdict.MOVED
-    else:
-        verdict = Verdict.CHANGED if sum(step.shift for step in life) else RESTORED
+    verdict = _after_several(known, life) if was_there else Verdict.ADDED if is_there else PASSING
     return last._replace(
         verdict=verdict,
         before=first.before,
         is_minor=all(step.is_minor for step in known),
         has_diff=any(step.has_diff for step in known),
     )
+
+
+def _after_several(known: Sequence[Outcome], life: Sequence[Outcome]) -> str:
+    """For a thing that was there at the start and at the end."""
+    if all(step.verdict == Verdict.MOVED for step in known):
+        return Verdict.MOVED
+    if life[0].old_state is None or life[0].old_state != life[-1].new_state:
+        return Verdict.CHANGED
+    if any(step.verdict == Verdict.REMOVED for step in known):
+        return RETURNED  # only the line with the name is compared, so the rest may differ
+    each_replaced_the_last = all(a.new_state and a.new_state == b.old_state for a, b in pairwise(life))
+    return RESTORED if each_replaced_the_last else Verdict.CHANGED

@@ -89,14 +89,18 @@ def test_a_change_that_was_wholly_undone_is_told_apart(dsearch):
             commit_mail(file_diff(old, target, None), file_diff(new, None, target), commit=fake_hash(old))
             for old, new in pairwise(("x.rst.txt", "y.rst.txt", "z.rst.txt"))
         ),
+        *edits("d.py", *(f"def order(\n{names}):\n" for names in (" a,\n b,\n", " b,\n", " b,\n a,\n"))),
+        *edits("back.md", "Old\n", None, "Old\n"),
         *edits("undone.md", "Old\n", "New\n", "Old\n"),
         *edits("edited.md", "Old\n", "New\n", "Newer\n"),
     )
     sections = [part.split("\n") for part in dsearch("changes").stdout.split("\n\n")[:-1]]
     assert {title: [line.split()[1] for line in lines if "2025" in line] for title, *lines in sections} == {
-        "Symbols changed (1)": ["half"],
+        "Symbols changed (2)": ["half", "order"],
         "Symbols moved (1)": ["shifted"],
-        "Symbols changed and changed back (2)": ["undone", "back"],
+        "Symbols changed and changed back (1)": ["undone"],
+        "Symbols removed and added again (1)": ["back"],
+        "Pages removed and added again (1)": ["back.md"],
         "Pages changed (1)": ["edited.md"],
         "Pages changed and changed back (1)": ["undone.md"],
     }

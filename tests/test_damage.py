@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from indexer.errors import DsearchError
 from indexer.writer import open_writer
 from tests.command import pick
 from tests.mails import commit_mail, fake_hash, file_diff, mbox
@@ -180,3 +181,12 @@ def test_an_export_replaces_neither_the_store_nor_a_log_behind_stdout(dsearch, t
     with (tmp_path / "log").open("a") as log:
         dsearch.start("export", "-o", "/dev/stdout", stdout=log).wait()
     assert (tmp_path / "log").read_text().count("\n") == 5
+
+
+def test_mail_never_counts_as_indexed_when_its_store_was_moved_away(tmp_path):
+    with open_writer(tmp_path) as writer:
+        writer.add(commit_mail(file_diff("a.py", "", "gear\n")))
+        writer.store.commit()
+        (tmp_path / "store.sqlite3").rename(tmp_path / "moved")
+        with pytest.raises(DsearchError, match="moved or deleted"):
+            writer.index()

@@ -80,6 +80,7 @@ FORMS = {
     "utf-16 page": PAGE.decode().encode("utf-16"),
     "no-break spaces in the first line": MAIL.replace(b"This is an", "This\xa0is\xa0an".encode()),
     "no-break spaces as indent": MAIL.replace(b"\n ", "\n\xa0".encode()),
+    "no-break spaces in a page": b"Saved\n" + PAGE.replace(b" by ", "\xa0by\xa0".encode()),
     "page under a title": b"Saved page\n\n" + PAGE,
 }
 

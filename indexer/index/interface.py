@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from indexer.model import Commit, is_revision
 from indexer.sources import SourceStatus
 
-VERSION = 3
+VERSION = 4
 """Raise it with any change to parsing, noise rules, terms or layout: older indexes are then rebuilt."""
 HASH_PREFIX = 7
 DAY = 86_400

@@ -53,6 +53,8 @@ def _work_on_share(
 ) -> _Result:
     """It reads the mail itself: sent through a pipe, the whole share would be in memory several times."""
     with closing(Store.open(home)) as store:
+        if not store.exists:  # it would read as empty, and its mail would count as indexed
+            raise DsearchError(f"the store in {home} was moved or deleted while its mail was being indexed")
         result = work(store.arrivals(share))
     if collect:
         gc.collect()  # Whoosh's writer is a cycle that holds megabytes, and the collector is all but off
