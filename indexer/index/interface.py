@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from indexer.model import Commit, is_revision
 from indexer.sources import SourceStatus
@@ -50,6 +50,15 @@ def name_term(repo: str, digits: str) -> str:
 Sieve = Callable[[bytes], object]
 """A quick test on all of a commit's text, as UTF-8. False when the commit need not be judged."""
 AnyOf = Collection[tuple[Field, str]]
+_Key = TypeVar("_Key")
+
+
+def keys_by_field(group: AnyOf, key: Callable[[bytes], _Key]) -> dict[Field, set[_Key]]:
+    """A group's terms, as an engine keeps them."""
+    keys: dict[Field, set[_Key]] = {}
+    for field, term in group:
+        keys.setdefault(field, set()).add(key(term.encode()))
+    return keys
 
 
 class Selection(NamedTuple):

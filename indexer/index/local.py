@@ -1,7 +1,7 @@
 """The default index: Whoosh pieces in the data folder, read as they were when it was opened."""
 
 import heapq
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import groupby, starmap
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from indexer.errors import IndexUnusable
 from indexer.index.document import WHOLE, decode_commit, key_spelling, sum_facts, term_key
-from indexer.index.interface import DAY, EARLIEST, LATEST, AnyOf, Field, Holdings, Selection, Sieve
+from indexer.index.interface import DAY, EARLIEST, LATEST, Field, Holdings, Selection, Sieve, keys_by_field
 from indexer.index.manifest import Manifest, check_piece, index_folder, load_manifest
 from indexer.index.sifting import Place, sift
 from indexer.index.whoosh_piece.reader import Piece, damage_as_error
@@ -61,10 +61,11 @@ class LocalIndex:
         oldest_first: bool = False,
         sieve: Sieve | None = None,
     ) -> Iterator[Commit]:
+        wanted, unwanted = list(map(_Selector, selections)), list(map(_Selector, excluding))
         streams = []
         for piece in self.pieces:
-            if numbers := _select_any(piece, selections):
-                numbers -= _select_any(piece, excluding)
+            if numbers := _select_any(piece, wanted):
+                numbers -= _select_any(piece, unwanted)
                 streams.append(_by_date(piece, numbers, oldest_first))
         found: Iterator[Place] = heapq.merge(*streams, key=itemgetter(0), reverse=not oldest_first)
         for _, same_second in groupby(sift(found, sieve) if sieve else found, key=itemgetter(0)):
@@ -91,10 +92,9 @@ class LocalIndex:
         return (selection.is_everything and self._all_holdings) or self._count(selection)
 
     def days(self, selection: Selection) -> dict[int, tuple[int, int]]:
+        selector = _Selector(selection)
         places = [
-            (piece.dates[at] // DAY, piece.gaps[at])
-            for piece in self.pieces
-            for at in _select(piece, selection)
+            (piece.dates[at] // DAY, piece.gaps[at]) for piece in self.pieces for at in selector.select(piece)
         ]
         with_gap = Counter(day for day, gap in places if gap != WHOLE)
         return {day: (count, with_gap[day]) for day, count in Counter(day for day, _ in places).items()}
@@ -103,8 +103,9 @@ class LocalIndex:
         dates: list[int] = []
         gaps: Counter[int] = Counter()
         flaws: Counter[int] = Counter()
+        selector = _Selector(selection)
         for piece in self.pieces:
-            numbers = _select(piece, selection)
+            numbers = selector.select(piece)
             whole = len(numbers) == len(piece)
             dates += piece.dates if whole else map(piece.dates.__getitem__, numbers)
             gaps.update(piece.gaps if whole else map(piece.gaps.__getitem__, numbers))
@@ -129,32 +130,36 @@ def _load_in_order(tied: list[tuple[Piece, int]], oldest_first: bool) -> Iterato
     return (load(*place) for place in tied)
 
 
-def _select_any(piece: Piece, selections: Sequence[Selection]) -> set[int]:
-    return set().union(*(_select(piece, selection) for selection in selections))
+class _Selector:
+    """Applies a selection to one piece after another."""
+
+    def __init__(self, selection: Selection) -> None:
+        self._selection = selection
+        self._groups = [keys_by_field(group, term_key) for group in sorted(selection.groups, key=len)]
+
+    def select(self, piece: Piece) -> Collection[int]:
+        selection = self._selection
+        numbers: Collection[int] = self._having(piece) if self._groups else piece.live()
+        if (selection.since, selection.until) != (EARLIEST, LATEST):
+            numbers = [at for at in numbers if selection.since <= piece.dates[at] <= selection.until]
+        if selection.flawed:
+            numbers = [at for at in numbers if piece.gaps[at] != WHOLE or piece.flaws[at]]
+        if selection.arrived_after:
+            numbers = [at for at in numbers if piece.arrivals[at] > selection.arrived_after]
+        return numbers
+
+    def _having(self, piece: Piece) -> set[int]:
+        numbers: set[int] | None = None
+        for keys in self._groups:
+            having = set().union(*starmap(piece.documents, keys.items()))
+            numbers = having if numbers is None else numbers & having
+            if not numbers:
+                break
+        return (numbers or set()) - piece.deleted
 
 
-def _select(piece: Piece, selection: Selection) -> Collection[int]:
-    numbers: Collection[int] = _having(piece, selection.groups) if selection.groups else piece.live()
-    if (selection.since, selection.until) != (EARLIEST, LATEST):
-        numbers = [at for at in numbers if selection.since <= piece.dates[at] <= selection.until]
-    if selection.flawed:
-        numbers = [at for at in numbers if piece.gaps[at] != WHOLE or piece.flaws[at]]
-    if selection.arrived_after:
-        numbers = [at for at in numbers if piece.arrivals[at] > selection.arrived_after]
-    return numbers
-
-
-def _having(piece: Piece, groups: Sequence[AnyOf]) -> set[int]:
-    numbers: set[int] | None = None
-    for group in sorted(groups, key=len):
-        keys = defaultdict(set)
-        for field, term in group:
-            keys[field].add(term_key(term.encode()))
-        having = set().union(*starmap(piece.documents, keys.items()))
-        numbers = having if numbers is None else numbers & having
-        if not numbers:
-            break
-    return (numbers or set()) - piece.deleted
+def _select_any(piece: Piece, selectors: Sequence[_Selector]) -> set[int]:
+    return set().union(*(selector.select(piece) for selector in selectors))
 
 
 def _lines_with(text: bytes, wanted: bytes) -> Iterator[bytes]:

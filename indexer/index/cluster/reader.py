@@ -12,7 +12,7 @@ from indexer.index.cluster.layout import TIE_BREAK, check_index, cluster_key, un
 from indexer.index.cluster.reports import load_reports, tells_of
 from indexer.index.cluster.terms import find_paths_like, find_spellings, find_vocabulary
 from indexer.index.document import WHOLE, decode_commit, sum_facts
-from indexer.index.interface import DAY, MANY_TERMS, AnyOf, Field, Holdings, Selection, Sieve
+from indexer.index.interface import DAY, MANY_TERMS, AnyOf, Field, Holdings, Selection, Sieve, keys_by_field
 from indexer.model import Commit
 from indexer.store import Store
 
@@ -106,9 +106,7 @@ def _query(selection: Selection) -> Json:
 
 
 def _any_of(group: AnyOf) -> Json:
-    keys: dict[Field, list[str]] = {}
-    for field, term in group:
-        keys.setdefault(field, []).append(cluster_key(term.encode()))
+    keys = {field: sorted(wanted) for field, wanted in keys_by_field(group, cluster_key).items()}
     choices = [
         {"terms": {field: wanted[at : at + _TERMS_PER_QUERY]}}
         for field, wanted in keys.items()
