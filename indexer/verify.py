@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from pathlib import Path
 
 from indexer.errors import IndexUnusable
 from indexer.index.address import IndexAddress
@@ -18,7 +17,7 @@ _REINDEX = 'Run "dsearch reindex".'
 _MOST_NAMED = 5
 
 
-def find_faults(home: Path, store: Store, address: IndexAddress) -> Iterator[str]:
+def find_faults(store: Store, address: IndexAddress) -> Iterator[str]:
     """Each fault is a sentence, followed by one on how to mend it."""
     (report,) = store.db.execute("PRAGMA integrity_check(1)").fetchone()
     if report != "ok" or store.db.execute("PRAGMA foreign_key_check").fetchone():
@@ -35,7 +34,7 @@ def find_faults(home: Path, store: Store, address: IndexAddress) -> Iterator[str
         )
         return
     try:
-        with closing(open_index(home, store, address, thoroughly=True)) as index:
+        with closing(open_index(store, address, thoroughly=True)) as index:
             yield from _compare(store, index, is_shared=bool(address.cluster))
     except IndexUnusable as error:
         yield f"{str(error).capitalize()}. {_REINDEX}"

@@ -32,8 +32,8 @@ class Tally:
 
 
 class Writer:
-    def __init__(self, home: Path, store: Store, address: IndexAddress) -> None:
-        self.home = home
+    def __init__(self, store: Store, address: IndexAddress) -> None:
+        self.home = store.home
         self.store = store
         self.address = address
         self.tally = Tally()
@@ -66,7 +66,7 @@ class Writer:
         self.store.commit()
         try:
             unread, self.refusals, created = update_index(
-                self.home, self.store, self.address, rebuild=rebuild, parallel=parallel, advance=advance
+                self.store, self.address, rebuild=rebuild, parallel=parallel, advance=advance
             )
         except ClusterError as error:
             if self.store.last_arrival() == self._tallied_through:
@@ -97,7 +97,7 @@ def open_writer(
     address = find_index(index)
     create_home(home)
     with _lock(home), closing(Store.open(home, create=True)) as store:
-        writer = Writer(home, store, address)
+        writer = Writer(store, address)
         # Before new mail can take the numbers of mail that only a stale index knows, and so that
         # searches find an index during the first long import. Storing never waits for a cluster.
         if not address.cluster and (

@@ -35,7 +35,7 @@ class History:
         self._stamp = _stamp(self.home)
         with ExitStack() as opened:
             self.store = opened.enter_context(closing(Store.open(self.home)))
-            self.index = opened.enter_context(closing(open_index(self.home, self.store, self.address)))
+            self.index = opened.enter_context(closing(open_index(self.store, self.address)))
             self._gaps = _find_gaps(self.store, self.index)
             self._opened = opened.pop_all()
 

@@ -36,9 +36,9 @@ class LocalIndex:
             self._opened = opened.pop_all()
 
     @classmethod
-    def open(cls, home: Path, store: Store, *, thoroughly: bool = False) -> "LocalIndex":
+    def open(cls, store: Store, *, thoroughly: bool = False) -> "LocalIndex":
         """Raises IndexUnusable. Pieces that a writer merges away meanwhile are no fault."""
-        folder = index_folder(home)
+        folder = index_folder(store.home)
         manifest = load_manifest(folder, store)
         while True:
             try:

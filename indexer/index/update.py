@@ -32,10 +32,8 @@ _LARGE_PIECE_BYTES = 4 * limits.MIB
 _FULL_PIECE_BYTES = 256 * limits.MIB  # a Whoosh column ends at 4 GiB
 
 
-def update_local(
-    home: Path, store: Store, *, rebuild: bool, parallel: bool, advance: Callable[[int], None]
-) -> Unread:
-    folder = index_folder(home)
+def update_local(store: Store, *, rebuild: bool, parallel: bool, advance: Callable[[int], None]) -> Unread:
+    folder = index_folder(store.home)
     folder.mkdir(exist_ok=True)
     folder.chmod(0o700)
     live = load_usable(folder, store)

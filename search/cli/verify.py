@@ -25,7 +25,7 @@ def command() -> None:
 
     home = current_home()
     with closing(Store.open(home)) as store:
-        faults = list(find_faults(home, store, current_index()))
+        faults = list(find_faults(store, current_index()))
         for fault in faults:
             say(paint(fault))
         if faults:
