@@ -15,7 +15,7 @@ from pathlib import Path
 import click
 
 from bench.gitbox import git, history_as_mails, log_entries, readable_paths
-from indexer.index.address import WHOOSH
+from indexer.location import WHOOSH
 from indexer.writer import open_writer
 from search import History, Query, Verdict
 

@@ -19,8 +19,8 @@ from bench.timing import (
     time_call,
     time_command,
 )
-from indexer.index.address import find_index
-from indexer.index.cluster.connection import Connection
+from indexer.index.opensearch.connection import Connection
+from indexer.location import find_index
 from search import History
 
 

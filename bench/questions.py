@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from indexer.index.interface import Field, Selection
 from search import History, Query
-from search.period import iso_day
+from search.query.dates import iso_day
 
 _WORDS_SAMPLED = 3000
 
@@ -30,7 +30,7 @@ def draw_questions(history: History, seed: int = 1) -> Questions:
     ]
 
     def commits(field: Field, term: str) -> int:
-        return index.holdings(Selection([[(field, term)]])).commits
+        return index.totals(Selection([[(field, term)]])).commits
 
     sampled = draw.sample(words, min(len(words), _WORDS_SAMPLED))
     rare = [word for word in sampled if 1 <= commits(Field.CHANGED, word) <= 5]

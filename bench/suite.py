@@ -57,14 +57,14 @@ class Suite:
 
     def _check_answers(self, history: History) -> None:
         """What git finds, dsearch finds or reports as cut. What dsearch finds, the mail holds."""
-        flawed = {commit.hash for commit in history.index.candidates(Selection(flawed=True))}
+        incomplete = {commit.hash for commit in history.index.candidates(Selection(incomplete=True))}
         for word in self.asked.rare[:3]:
             found = {event.commit.hash for event in history.search(Query(word, "symbol", noise=True))}
             listed = subprocess.run(peers.ripgrep(word, self.maildir), capture_output=True, text=True).stdout
             held = {
                 re.findall(r"\ncommit (\w{40})", Path(path).read_text())[0] for path in listed.splitlines()
             }
-            missed = pickaxe(self.clone, self.revision, word) - found - flawed
+            missed = pickaxe(self.clone, self.revision, word) - found - incomplete
             if missed or not found <= held:
                 raise SystemExit(f"answers differ for {word}: missed {missed}, invented {found - held}")
         print(f"\nAnswers agree with git and ripgrep for {', '.join(self.asked.rare[:3])}.")
@@ -133,7 +133,7 @@ class Suite:
             worst = 2 if arguments[0] == "fill" else 0  # a partial clone lacks some files
             timing = time_command(command, 3) if arguments in quick else run_once(command, worst_exit=worst)
             row(f"`{arguments[0]}`", timing, f"{timing.megabytes:.0f} MB")
-        with import_module("tests.ponymail").PonyMail() as archive:
+        with import_module("tests.support.ponymail").PonyMail() as archive:
             for path in self.mails[-_SINGLE_IMPORTS:]:
                 archive.add(path.read_bytes())
             shutil.rmtree(home)

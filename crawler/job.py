@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from crawler.errors import BadSource
-from crawler.source import authorization, parse_source
-from indexer.sources import Source
+from crawler.source_url import authorization, parse_source
+from indexer.store.crawl_state import Source
+from indexer.writer import Writer
 
 DEFAULT_DELAY = 5.0
 _MONTH = r"[0-9]{4}-(0[1-9]|1[0-2])"
@@ -84,3 +85,21 @@ def _with_options(source: Source, options: Options) -> Source:
         until=options.until or source.until,
         delay=source.delay if options.delay is None else options.delay,
     )
+
+
+def forget_source(writer: Writer, named: Source) -> list[str]:
+    """Stop following a source, or all that `*@DOMAIN` stands for. Returns their names."""
+    sources = writer.store.sources
+    remembered = sources.remembered()
+    names = [name for name, known in remembered.items() if _stands_for(named, known)]
+    if not names:
+        followed = ", ".join(remembered) or "none"
+        raise BadSource(f"{named.name} is not a remembered source; those are: {followed}")
+    for name in names:
+        sources.forget(name)
+    writer.store.commit()
+    return names
+
+
+def _stands_for(named: Source, known: Source) -> bool:
+    return named.name == known.name or (named.base_url == known.base_url and named.covers(known.list_name))

@@ -1,18 +1,22 @@
 """Puts each fetched mail into the store, together with the progress that it stands for."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Self, cast
+from typing import Self
 
 from scrapy.crawler import Crawler
 
-if TYPE_CHECKING:
-    from crawler.spiders.archive import ArchiveSpider
+from indexer.store.crawl_state import Source
+from indexer.writer import Writer
+
+writer_opened = object()
+"""A Scrapy signal, with the argument `writer`. A spider sends it before its first mail."""
 
 
 @dataclass(frozen=True)
-class Mail:
+class FetchedMail:
     """`key` is the archive's name for the mail; `url` is empty when it has no known permalink."""
 
+    source: Source
     month: str
     key: str
     url: str
@@ -20,15 +24,18 @@ class Mail:
 
 
 class StorePipeline:
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+    _writer: Writer
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
+        pipeline = cls()
+        crawler.signals.connect(pipeline._use_writer, writer_opened)
+        return pipeline
 
-    def process_item(self, item: Mail) -> Mail:
-        spider = cast("ArchiveSpider", self._crawler.spider)
-        spider.run.writer.add(item.raw, spider.job.source.list_name, item.url)
-        spider.progress.hold(item.month, item.key)
+    def _use_writer(self, writer: Writer) -> None:
+        self._writer = writer
+
+    def process_item(self, item: FetchedMail) -> FetchedMail:
+        self._writer.add(item.raw, item.source.list_name, item.url)
+        self._writer.store.sources.progress(item.source.name).hold(item.month, item.key)
         return item

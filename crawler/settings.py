@@ -10,12 +10,12 @@ LOG_LEVEL = "INFO"
 
 CONCURRENT_REQUESTS = 1
 CONCURRENT_REQUESTS_PER_DOMAIN = 1
-ROBOTSTXT_OBEY = True  # crawler.politeness does so whatever this says
+ROBOTSTXT_OBEY = True  # crawler.fetch.politeness does so whatever this says
 REDIRECT_MAX_TIMES = 5
 
 # Only these are loaded: a default that is merely switched off is still imported, at 0.3 s a crawl.
 # Scrapy's robots.txt middleware ignores Crawl-delay, its retries do not pause, and its unpacking takes
-# a cut gzip stream for a short one. crawler.politeness, crawler.client and crawler.body replace them.
+# a cut gzip stream for a short one. The modules of crawler.fetch replace them.
 DOWNLOADER_MIDDLEWARES_BASE = {
     "scrapy.downloadermiddlewares.downloadtimeout.DownloadTimeoutMiddleware": 350,
     "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
@@ -25,13 +25,13 @@ DOWNLOADER_MIDDLEWARES_BASE = {
     "scrapy.downloadermiddlewares.stats.DownloaderStats": 850,
 }
 # Nearer to the downloader than redirects, so that it sees each of them.
-DOWNLOADER_MIDDLEWARES = {"crawler.politeness.PolitenessMiddleware": 800}
+DOWNLOADER_MIDDLEWARES = {"crawler.fetch.politeness.PolitenessMiddleware": 800}
 EXTENSIONS_BASE = {"scrapy.extensions.corestats.CoreStats": 0, "scrapy.extensions.logstats.LogStats": 0}
 
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_HANDLERS = {
-    "http": "crawler.download.WatchedDownloadHandler",
-    "https": "crawler.download.WatchedDownloadHandler",
+    "http": "crawler.fetch.handler.WatchedDownloadHandler",
+    "https": "crawler.fetch.handler.WatchedDownloadHandler",
     "data": None,
     "file": None,
     "ftp": None,
@@ -39,7 +39,7 @@ DOWNLOAD_HANDLERS = {
 }
 DOWNLOAD_TIMEOUT = 3600
 DEFAULT_REQUEST_HEADERS = {"Accept": "*/*", "Accept-Encoding": "gzip"}
-# crawler.body has the size limits.
+# crawler.fetch.body has the size limits.
 DOWNLOAD_MAXSIZE = 0
 DOWNLOAD_WARNSIZE = 0
 

@@ -14,7 +14,7 @@ class StoreUnusable(DsearchError):
 
 
 class IndexUnusable(DsearchError):
-    """The index is missing, damaged or outdated. A rebuild from the store mends it."""
+    """The index is missing, damaged or outdated. A rebuild from the store repairs it."""
 
 
 class ClusterError(DsearchError):
@@ -29,7 +29,7 @@ class DamagedFile(DsearchError):
     """A compressed file breaks off."""
 
 
-class UnreadMail(DsearchError):
+class MailNotUnderstood(DsearchError):
     """A mail may describe a commit, but could not be read. It is kept and counted."""
 
 

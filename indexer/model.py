@@ -1,5 +1,6 @@
 """The values that parsers produce and searches judge."""
 
+from collections.abc import Callable
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
@@ -33,26 +34,26 @@ class Mark(StrEnum):
 
     CONTEXT = " "
     REAL = "r"
-    ECHO = "e"
+    REPEATED = "e"
     """A real change in a menu or tooltip, which repeats one made elsewhere."""
     CANCELLED = "n"
     REARRANGED = "m"
     """Cancelled, but the page reads differently because it moved or its spacing changed."""
-    PAST_CUT = "?"
+    CLIPPED = "?"
     """Clipped, with no visible reason to be in the diff."""
-    OPEN = "o"
+    AMBIGUOUS = "o"
     """Possibly context, in a stripped hunk."""
 
 
 class Role(IntEnum):
-    """What a file is to its reader, the most telling first."""
+    """What a file is to its reader, the most informative first."""
 
     PAGE = 0
     LISTING = 1
     INDEX = 2
     """Lists or draws what other pages define, in an order that the generator picks."""
     SEARCH_TABLE = 3
-    BY_PRODUCT = 4
+    BUILD_PRODUCT = 4
     """Differs in every build and says nothing that the pages do not."""
 
 
@@ -88,7 +89,7 @@ class FileChange(NamedTuple):
     """The copy had lost its leading white space."""
     rewritten: bool = False
     """The archive wrote each `@` between words as a word."""
-    open_lines: tuple[int, ...] = ()
+    ambiguous_lines: tuple[int, ...] = ()
     """Lines of a stripped hunk that look changed, of which some are really context."""
     hunks: str = ""
     """Unified hunks. Every line starts with `@`, `+`, `-`, a blank or a backslash, or is empty."""
@@ -145,6 +146,8 @@ class Commit(NamedTuple):
     extent: int = Extent.LISTED
     arrival: int = 0
     """The store's number for the last copy that arrived."""
+    noise_rules_failed: bool = False
+    """A rule raised an error on it, so its generated pages are compared as written."""
     files: tuple[FileChange, ...] = ()
 
     @property
@@ -171,5 +174,5 @@ class Mail(NamedTuple):
     date: int | None
     list_name: str
     body: str
-    headers: dict[str, str]
-    """By lower-case name. Archive pages have none."""
+    header: Callable[[str], str] = lambda name: ""
+    """Gives the first header of that name, decoded, or "". A page saved from an archive has none."""

@@ -3,22 +3,37 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
 
+from indexer.copies import holds_copy
 from indexer.errors import IndexUnusable
-from indexer.index.address import IndexAddress
-from indexer.index.arrivals import read_windows
 from indexer.index.engines import open_index
-from indexer.index.interface import Field, Index, Selection, Unread, name_term
-from indexer.merge import holds_copy
+from indexer.index.interface import Field, Index, NotUnderstood, Selection, name_term
+from indexer.index.stored_commits import read_batches
+from indexer.location import IndexAddress
 from indexer.model import Commit
-from indexer.store import Store
+from indexer.store.database import Store
 
 _REINDEX = 'Run "dsearch reindex".'
 _MOST_NAMED = 5
 
 
-def find_faults(store: Store, address: IndexAddress) -> Iterator[str]:
-    """Each fault is a sentence, followed by one on how to mend it."""
+class Verification(NamedTuple):
+    faults: list[str]
+    """Each is a sentence, followed by one on how to repair it."""
+    mails: int = 0
+    has_store: bool = True
+
+
+def verify(home: Path, address: IndexAddress) -> Verification:
+    with closing(Store.open(home)) as store:
+        if faults := list(_find_faults(store, address)):
+            return Verification(faults)
+        return Verification([], store.count_mails(), store.exists)
+
+
+def _find_faults(store: Store, address: IndexAddress) -> Iterator[str]:
     (report,) = store.db.execute("PRAGMA integrity_check(1)").fetchone()
     if report != "ok" or store.db.execute("PRAGMA foreign_key_check").fetchone():
         yield (
@@ -46,9 +61,9 @@ def _compare(store: Store, index: Index, *, is_shared: bool) -> Iterator[str]:
             f"The index lacks the last {behind:,} of the stored mails. Unless a writer is at work: {_REINDEX}"
         )
     arrivals = store.arrivals(range(1, index.indexed_through + 1))
-    unread: Unread = []
+    not_understood: NotUnderstood = []
     wrong, matched = [], set()
-    for copies in read_windows(arrivals, unread):
+    for copies in read_batches(arrivals, not_understood):
         held = _load_by_name(index, copies)
         for copy in copies:
             commits = held[name_term(copy.repo, copy.hash)]
@@ -59,7 +74,7 @@ def _compare(store: Store, index: Index, *, is_shared: bool) -> Iterator[str]:
         yield f"The index lacks commits, or parts of them ({_some(wrong)}). {_REINDEX}"
     elif not is_shared and (
         len(matched) != sum(count for count, _ in index.days(Selection()).values())
-        or Counter(why for _, why in unread) != Counter(index.unread)
+        or Counter(why for _, why in not_understood) != Counter(index.not_understood)
     ):
         yield f"The index holds what the stored mail does not. {_REINDEX}"
 

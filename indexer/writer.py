@@ -4,31 +4,39 @@ import os
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from indexer import limits
 from indexer.errors import ClusterError, WriterBusy
-from indexer.home import create_home
-from indexer.index.address import IndexAddress, find_index
 from indexer.index.engines import update_index
-from indexer.index.manifest import index_folder, load_usable
-from indexer.store import Store
+from indexer.index.whoosh.manifest import index_folder, load_usable
+from indexer.location import IndexAddress, create_home, find_index
+from indexer.store.database import Store
 
 _COMMIT_EVERY_BYTES = 32 * limits.MIB
 
+ShowProgress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
+"""Takes the bytes of mail to index, and gives a function that hears of each batch's bytes."""
+
+
+def _unseen(total_bytes: int) -> AbstractContextManager[Callable[[int], None]]:
+    return nullcontext(lambda done_bytes: None)
+
 
 @dataclass
-class Tally:
-    """What one run did with the mail that it met. Unread mail is counted by reason."""
+class MailCounts:
+    """What one run did with the mail that it met. Mail that was not understood is counted by reason."""
 
     new: int = 0
     duplicate: int = 0
-    unread: Counter[str] = field(default_factory=Counter)
+    not_understood: Counter[str] = field(default_factory=Counter)
 
     def __str__(self) -> str:
-        return f"{self.new:,} new, {self.duplicate:,} duplicate, {self.unread.total():,} unread"
+        return (
+            f"{self.new:,} new, {self.duplicate:,} duplicate, {self.not_understood.total():,} not understood"
+        )
 
 
 class Writer:
@@ -36,8 +44,8 @@ class Writer:
         self.home = store.home
         self.store = store
         self.address = address
-        self.tally = Tally()
-        self._tallied_through = store.last_arrival()
+        self.counts = MailCounts()
+        self._counted_through = store.last_arrival()
         self.added_bytes = 0
         """Of new mail since the last call of `index`."""
         self._uncommitted_bytes = 0
@@ -50,32 +58,35 @@ class Writer:
         """Keep one mail, or raise LimitExceeded. It is safe on disk after `store.commit`."""
         limits.check_mail(raw)
         if self.store.add(raw, list_name, url):
-            self.tally.new += 1
+            self.counts.new += 1
             self.added_bytes += len(raw)
         else:
-            self.tally.duplicate += 1
+            self.counts.duplicate += 1
         self._uncommitted_bytes += len(raw)
         if self._uncommitted_bytes > _COMMIT_EVERY_BYTES:
             self.store.commit()
             self._uncommitted_bytes = 0
 
     def index(
-        self, *, rebuild: bool = False, parallel: bool = True, advance: Callable[[int], None] = lambda _: None
+        self, *, rebuild: bool = False, parallel: bool = True, progress: ShowProgress = _unseen
     ) -> None:
-        """Commit the store and index all that the index lacks. `advance` hears of each batch's bytes."""
+        """Commit the store and index all that the index lacks."""
         self.store.commit()
         try:
-            unread, self.refusals, created = update_index(
-                self.store, self.address, rebuild=rebuild, parallel=parallel, advance=advance
-            )
+            with progress(self.store.bytes_after(0) if rebuild else self.added_bytes) as advance:
+                not_understood, self.refusals, created = update_index(
+                    self.store, self.address, rebuild=rebuild, parallel=parallel, advance=advance
+                )
         except ClusterError as error:
-            if self.store.last_arrival() == self._tallied_through:
+            if self.store.last_arrival() == self._counted_through:
                 raise
             raise ClusterError(f"{error}. The new mail is stored, and the next run indexes it") from None
         self.added_bytes = 0
         self.created_index |= created
-        self.tally.unread.update(why for arrival, why in unread if arrival > self._tallied_through)
-        self._tallied_through = self.store.last_arrival()
+        self.counts.not_understood.update(
+            why for arrival, why in not_understood if arrival > self._counted_through
+        )
+        self._counted_through = self.store.last_arrival()
 
     def index_meanwhile(self) -> None:
         """For the middle of a crawl, which a cluster that is down must not stop. Call `index` at its end."""
@@ -88,11 +99,11 @@ class Writer:
 
 @contextmanager
 def open_writer(
-    home: Path, index: str | IndexAddress | None = None, *, mend: bool = True
+    home: Path, index: str | IndexAddress | None = None, *, repair: bool = True
 ) -> Iterator[Writer]:
     """Raises WriterBusy at once when another writer is running. Uncommitted work is dropped on exit.
 
-    Turn `mend` off only to rebuild the index yourself.
+    Turn `repair` off only to rebuild the index yourself.
     """
     address = find_index(index)
     create_home(home)
@@ -101,7 +112,7 @@ def open_writer(
         # Before new mail can take the numbers of mail that only a stale index knows, and so that
         # searches find an index during the first long import. Storing never waits for a cluster.
         if not address.cluster and (
-            not store.last_arrival() or (mend and not load_usable(index_folder(home), store))
+            not store.last_arrival() or (repair and not load_usable(index_folder(home), store))
         ):
             writer.index()
         yield writer

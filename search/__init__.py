@@ -1,12 +1,18 @@
-"""When did this symbol or page change? docs/api.md describes the names exported here."""
+"""When did this symbol or page change? docs/api.md describes the names exported here.
+
+`api` opens a data folder. `answer` runs a query: `query` picks candidate commits, `verdicts` judges their
+files, and `records` holds the result. `present` words it, for `cli` and `web` to show.
+"""
 
 from indexer.errors import BadQuery, ClusterError, DsearchError, IndexUnusable
 from search.answer import Answer
 from search.api import Changes, History
-from search.changes import Change
+from search.changes.per_commit import Change
 from search.coverage import Coverage
-from search.query import Query
-from search.records import Event, Record, Verdict
+from search.event import Event
+from search.query.query import Query
+from search.records import Record
+from search.verdicts.rule import Verdict
 
 __all__ = [
     "Answer",

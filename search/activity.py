@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from indexer.index.interface import DAY
-from indexer.sources import SourceStatus
-from search.period import iso_month
+from indexer.store.crawl_state import SourceStatus
+from search.query.dates import iso_month
 
 _MOST_MONTHS = 50 * 12  # a mail with a wild date must not stretch the span for centuries
 
 
-class Month(NamedTuple):
+class MonthActivity(NamedTuple):
     name: str
     """As `2025-08`."""
     commits: int
@@ -22,7 +22,7 @@ class Month(NamedTuple):
     """It failed to download, or is still to come."""
 
 
-def find_months(days: Mapping[int, tuple[int, int]], sources: Sequence[SourceStatus]) -> list[Month]:
+def find_months(days: Mapping[int, tuple[int, int]], sources: Sequence[SourceStatus]) -> list[MonthActivity]:
     commits, with_gaps = Counter[str](), Counter[str]()
     for day, (count, gaps) in days.items():
         commits[month := iso_month(day * DAY)] += count
@@ -33,4 +33,4 @@ def find_months(days: Mapping[int, tuple[int, int]], sources: Sequence[SourceSta
     numbers = [number for number in numbers if number <= today.tm_year * 12 + today.tm_mon]  # to next month
     span = range(min(numbers), max(numbers) + 1)[-_MOST_MONTHS:] if numbers else ()
     names = (f"{number // 12:04}-{number % 12 + 1:02}" for number in span)
-    return [Month(name, commits[name], with_gaps[name], name in uncrawled) for name in names]
+    return [MonthActivity(name, commits[name], with_gaps[name], name in uncrawled) for name in names]

@@ -7,12 +7,15 @@ from weakref import proxy
 from indexer.index.interface import GENERATED, Field, Index, Selection
 from indexer.model import Commit, FileChange
 from search.coverage import Coverage
-from search.filters import Filters
-from search.pages import PageReading
-from search.query import Query
-from search.readings import HashReading, Reading, SymbolReading, find_readings
-from search.records import Event, Finding, Record, Verdict
-from search.suggestions import find_suggestions
+from search.event import Event
+from search.query.filters import Filters
+from search.query.kinds import HashLookup, Lookup, SymbolLookup, find_lookups
+from search.query.paths import PathLookup
+from search.query.query import Query
+from search.query.suggestions import find_suggestions
+from search.records import Record
+from search.verdicts.finding import Finding, rank
+from search.verdicts.rule import Verdict
 
 _MOST_NOISE_COMMITS_JUDGED = 10
 
@@ -23,16 +26,16 @@ class Answer:
     def __init__(self, index: Index, query: Query, known_gaps: Coverage, arrived_after: int = 0) -> None:
         self.query = query
         self.filters = Filters(index, query)
-        self.readings: Sequence[Reading] = find_readings(index, query)
-        self.coverage = known_gaps._replace(searched=index.holdings(self.filters.commits))
+        self.lookups: Sequence[Lookup] = find_lookups(index, query)
+        self.coverage = known_gaps._replace(searched=index.totals(self.filters.commits))
         self._index = index
-        self._names_page = any(isinstance(reading, PageReading) for reading in self.readings)
+        self._names_page = any(isinstance(lookup, PathLookup) for lookup in self.lookups)
         path_groups = [] if self._names_page else self.filters.path_groups()
         self._scope = self.filters.candidates().narrowed(path_groups)._replace(arrived_after=arrived_after)
-        only = self.readings[0] if len(self.readings) == 1 else None
-        self._sieve = only.sieve if isinstance(only, SymbolReading) else None
-        self.uncounted_past_clips = 0
-        """So many events that are only past clips do not count toward the limit. Set it before iterating."""
+        only = self.lookups[0] if len(self.lookups) == 1 else None
+        self._prefilter = only.prefilter if isinstance(only, SymbolLookup) else None
+        self.clipped_exempt_from_limit = 0
+        """Up to this many commits whose only evidence is a clipped line are exempt from `limit`."""
         # Not in a cycle, so that an answer which is dropped half read frees what the index holds for it.
         self._events = Answer._find_events(proxy(self))
 
@@ -52,7 +55,7 @@ class Answer:
         selections = self._selections(noise=self.filters.shows_noise)
         counted = 0
         for commit in self._index.candidates(
-            *selections, oldest_first=self.query.oldest_first, sieve=self._sieve
+            *selections, oldest_first=self.query.oldest_first, prefilter=self._prefilter
         ):
             event = self._judge(commit)
             if event.findings and counted == self.query.limit:
@@ -60,15 +63,16 @@ class Answer:
                 return
             self._count(event)
             if event.findings:
-                is_free = self.uncounted_past_clips > 0 and event.is_past_clips
-                self.uncounted_past_clips -= is_free
-                counted += not is_free
+                if self.clipped_exempt_from_limit > 0 and event.is_only_clipped:
+                    self.clipped_exempt_from_limit -= 1
+                else:
+                    counted += 1
                 yield event
         if not self.filters.shows_noise and not self.query.verdicts:
             self._count_other_noise(selections)
 
     def _selections(self, *, noise: bool) -> list[Selection]:
-        return [self._scope.narrowed(reading.groups(noise=noise)) for reading in self.readings]
+        return [self._scope.narrowed(lookup.groups(noise=noise)) for lookup in self.lookups]
 
     def _count_other_noise(self, judged: list[Selection]) -> None:
         """Noise can match in every deploy, so only the newest of those commits are judged."""
@@ -87,7 +91,7 @@ class Answer:
         )
 
     def _judge(self, commit: Commit) -> Event:
-        found = sorted(self._findings(commit), key=lambda finding: finding.rank)
+        found = sorted(self._findings(commit), key=rank)
         real = [finding for finding in found if finding.verdict != Verdict.NOISE]
         if self.filters.shows_noise or (found and not real and self._was_named_by_hash(found[0])):
             return Event(commit, found)
@@ -95,7 +99,7 @@ class Answer:
 
     def _was_named_by_hash(self, finding: Finding) -> bool:
         """Whoever asks for a hash wants that commit or file, even when it turns out to be all noise."""
-        return isinstance(self.readings[0], HashReading) and not finding.of_symbol
+        return isinstance(self.lookups[0], HashLookup) and not finding.of_symbol
 
     def _admits(self, file: FileChange) -> bool:
         """The folder of a shortened path is unknown, so it stays when it may be the page asked for."""
@@ -116,8 +120,8 @@ class Answer:
                 return
             commit = commit._replace(files=files)
         by_file: dict[int, Finding] = {}
-        for reading in self.readings:
-            for at, finding in reading.judge(commit):
+        for lookup in self.lookups:
+            for at, finding in lookup.judge(commit):
                 by_file.setdefault(at, finding)
         for finding in by_file.values():
             if self._admits(finding.file) and filters.admits_verdict(finding):

@@ -5,20 +5,19 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
-from indexer.home import find_home
-from indexer.index.address import IndexAddress, find_index
 from indexer.index.engines import open_index
 from indexer.index.interface import Index, Selection
-from indexer.index.manifest import manifest_file
-from indexer.sources import SourceStatus
-from indexer.store import FILE_NAME, Store
-from search.activity import Month, find_months
+from indexer.index.whoosh.manifest import manifest_file
+from indexer.location import IndexAddress, find_home, find_index
+from indexer.store.crawl_state import SourceStatus
+from indexer.store.database import FILE_NAME, Store
+from search.activity import MonthActivity, find_months
 from search.answer import Answer
-from search.changes import Change, find_changes
+from search.changes.per_commit import Change, find_changes
 from search.coverage import Coverage
-from search.query import Query
+from search.query.query import Query
 
 
 class History:
@@ -68,11 +67,11 @@ class History:
         return sorted([*self.store.sources.statuses(), *others], key=lambda source: source.name)
 
     @cached_property
-    def months(self) -> list[Month]:
+    def months(self) -> list[MonthActivity]:
         """Every month from the first to the last that is held or known to be missing."""
         return find_months(self.index.days(Selection()), self.sources())
 
-    def months_searched(self, answer: Answer) -> list[Month]:
+    def months_searched(self, answer: Answer) -> list[MonthActivity]:
         """The same, within an answer's dates and filters."""
         searched = answer.filters.commits
         return (
@@ -85,7 +84,18 @@ class History:
 
     def coverage(self) -> Coverage:
         """What the whole store holds and lacks."""
-        return self._gaps._replace(searched=self.index.holdings(Selection()))
+        return self._gaps._replace(searched=self.index.totals(Selection()))
+
+
+class StoreContents(NamedTuple):
+    mails: int
+    sources: list[SourceStatus]
+
+
+def read_store(home: Path) -> StoreContents:
+    """What this machine holds, without opening any index."""
+    with closing(Store.open(home)) as store:
+        return StoreContents(store.count_mails(), store.sources.statuses())
 
 
 def _find_gaps(store: Store, index: Index) -> Coverage:
@@ -93,7 +103,7 @@ def _find_gaps(store: Store, index: Index) -> Coverage:
     theirs = [source for report in others for source in report.sources]
     arrivals = store.last_arrival() + sum(report.last_arrival for report in others)
     return Coverage(
-        unread_mails=sum(index.unread.values()),
+        unread_mails=sum(index.not_understood.values()),
         unindexed_mails=arrivals - index.indexed_through - sum(report.indexed_through for report in others),
         unfetched_mails=store.sources.unfetched_mails() + sum(source.unfetched_mails for source in theirs),
         failed_months=store.sources.failed_months() + sum(len(source.failed_months) for source in theirs),

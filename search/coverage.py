@@ -1,32 +1,10 @@
 """What was searched and what is known to be missing: the end of every answer."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from indexer.index.interface import Holdings
-from indexer.sources import SourceStatus
-from search.period import iso_day
-
-NOISE_HINT = "(--all shows noise)"
-_MOST_NAMED = 8
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
-
-
-def some_of(names: Sequence[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
-
-
-def source_gaps(source: SourceStatus) -> list[str]:
-    gaps = (
-        source.failed_months and f"failed: {some_of(source.failed_months)}",
-        source.pending_months and f"not crawled yet: {some_of(source.pending_months)}",
-        source.unfetched_mails and f"{counted(source.unfetched_mails, 'listed mail')} could not be fetched",
-    )
-    return [str(gap) for gap in gaps if gap]
+from indexer.index.interface import Totals
+from search.present.wording import counted
+from search.query.dates import iso_day
 
 
 class Coverage(NamedTuple):
@@ -37,8 +15,9 @@ class Coverage(NamedTuple):
     noise_files: int = 0
     more_noise: bool = False
     """Other commits may hold noise that was not judged."""
-    searched: Holdings = Holdings()
+    searched: Totals = Totals()
     unread_mails: int = 0
+    """Mails that were not understood. The name is a key of the web site's JSON."""
     unindexed_mails: int = 0
     unfetched_mails: int = 0
     failed_months: int = 0
@@ -46,7 +25,11 @@ class Coverage(NamedTuple):
     store_is_empty: bool = False
 
     def __str__(self) -> str:
-        sentences = [self._outcome(), *self._noise(), *self.gaps()]
+        return self.text()
+
+    def text(self, noise_hint: str = "") -> str:
+        """`noise_hint` says how the caller's interface shows noise."""
+        sentences = [self._outcome(), *self._noise(noise_hint), *self.gaps()]
         if self.searched.clipped_commits and not self.changes:
             sentences.append(f"Long lines are clipped in {counted(self.searched.clipped_commits, 'mail')}.")
         if self.searched.cut_commits or self.searched.announced_commits:
@@ -71,36 +54,32 @@ class Coverage(NamedTuple):
         )
         return f"{counted(self.searched.commits, 'commit')}, {' to '.join(days)}"
 
-    def _noise(self) -> list[str]:
+    def _noise(self, hint: str) -> list[str]:
         if not self.noise_files:
             return []
         files = f"{'at least ' if self.more_noise else ''}{counted(self.noise_files, 'file')}"
+        if hint:
+            files += f" ({hint})"
         if self.changes:
-            return [f"Hidden as noise: {files} {NOISE_HINT}."]
-        return [f"The only matches are hidden as noise: {files} {NOISE_HINT}."]
+            return [f"Hidden as noise: {files}."]
+        return [f"The only matches are hidden as noise: {files}."]
 
     def gaps(self) -> list[str]:
         """One sentence for each kind of missing thing."""
         held = self.searched
-        no_diff = f": {counted(held.files_without_diff, 'file has', 'files have')} no diff"
-        sentences = (
-            (
-                held.cut_commits,
-                "mail was",
-                "mails were",
-                f"cut short{no_diff if held.files_without_diff else ''}",
-            ),
+        cut = "cut short"
+        if held.files_without_diff:
+            cut += f": {counted(held.files_without_diff, 'file has', 'files have')} no diff"
+        rewritten = 'from Pipermail, which rewrites "a@b" as "a at b"'
+        gaps = (
+            (held.cut_commits, "mail was", "mails were", cut),
             (held.announced_commits, "commit was", "commits were", "announced without a diff"),
-            (
-                held.rewritten_commits,
-                "mail is",
-                "mails are",
-                'from Pipermail, which rewrites "a@b" as "a at b"',
-            ),
-            (self.unread_mails, "mail is", "mails are", "unread"),
+            (held.rewritten_commits, "mail is", "mails are", rewritten),
+            (self.unread_mails, "mail was", "mails were", "not understood"),
             (self.unindexed_mails, "mail is", "mails are", "not indexed yet"),
             (self.unfetched_mails, "listed mail", "listed mails", "could not be fetched"),
             (self.failed_months, "month", "months", "failed to download"),
             (self.pending_months, "month is", "months are", "not crawled yet"),
+            (held.unfiltered_commits, "commit shows its", "commits show their", "noise: a noise rule failed"),
         )
-        return [f"{counted(number, one, many)} {rest}." for number, one, many, rest in sentences if number]
+        return [f"{counted(number, one, many)} {rest}." for number, one, many, rest in gaps if number]

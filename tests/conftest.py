@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.cluster import Cluster
-from tests.command import Command
+from tests.support.cluster import Cluster
+from tests.support.command import Command
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

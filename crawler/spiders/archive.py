@@ -10,13 +10,13 @@ from scrapy import Spider, signals
 from scrapy.exceptions import CloseSpider
 from twisted.python.failure import Failure
 
-from crawler.client import Client
 from crawler.errors import BadSource, FetchFailed, Interrupted, NoSuchList, SourceStopped
+from crawler.fetch.client import Client
 from crawler.job import Job, job_from_arguments
-from crawler.pipeline import Mail
+from crawler.pipeline import FetchedMail, writer_opened
 from crawler.run import LogReporter, Run
-from indexer.home import find_home
-from indexer.sources import Month, Source
+from indexer.location import find_home
+from indexer.store.crawl_state import Source, SourceMonth
 from indexer.writer import open_writer
 
 AUDIT_AFTER_SECONDS = 7 * 86400
@@ -56,11 +56,11 @@ class ArchiveSpider(Spider):
         """Each month with mail, and a version that changes when the month does."""
         raise NotImplementedError
 
-    async def crawl_month(self, month: Month) -> MonthResult:
+    async def crawl_month(self, month: SourceMonth) -> MonthResult:
         """Pass each mail that is not yet held to `keep`, or raise FetchFailed."""
         raise NotImplementedError
 
-    async def keep(self, mail: Mail) -> None:
+    async def keep(self, mail: FetchedMail) -> None:
         """Returns once the pipeline has the mail, or raises what it raised, such as LimitExceeded."""
         self.run.check()
         await self.crawler.engine.scraper.start_itemproc_async(mail, response=None)
@@ -108,11 +108,12 @@ class ArchiveSpider(Spider):
             except Exception as error:
                 self.logger.error("%s", error, exc_info=self.logger.isEnabledFor(logging.DEBUG))
                 raise CloseSpider("failed", error=True) from None
-        self.logger.info("Mail: %s.", writer.tally)
+        self.logger.info("Mail: %s.", writer.counts)
         if self.run.failed:
             raise CloseSpider("failed", error=True)
 
     async def _crawl_or_end_run(self) -> None:
+        self.crawler.signals.send_catch_log(writer_opened, writer=self.run.writer)
         try:
             for job in await self._job_for_each_list():
                 await self._crawl_source(job)
@@ -155,7 +156,7 @@ class ArchiveSpider(Spider):
         self.progress.finish(self._last_error, int(self.client.host.not_before))
         self.run.writer.store.commit()
 
-    async def _months_to_crawl(self) -> list[Month]:
+    async def _months_to_crawl(self) -> list[SourceMonth]:
         source, store = self.job.source, self.run.writer.store
         self.show_progress("listing months")
         await self.client.read_robots()
@@ -171,7 +172,7 @@ class ArchiveSpider(Spider):
             self.note(f"mail after {source.until} is left out; to get it, name this source without --until")
         return [month for month in months if month.is_due] + _month_to_audit(months)
 
-    async def _crawl_and_record(self, month: Month) -> None:
+    async def _crawl_and_record(self, month: SourceMonth) -> None:
         writer = self.run.writer
         arrived = writer.store.last_arrival()
         self.show_progress(month.month)
@@ -193,7 +194,7 @@ class ArchiveSpider(Spider):
         self._item_failure = failure.value
 
 
-def _month_to_audit(months: list[Month]) -> list[Month]:
+def _month_to_audit(months: list[SourceMonth]) -> list[SourceMonth]:
     """A month can change and keep its version, so each crawl checks the one longest unchecked."""
     before = time.time() - AUDIT_AFTER_SECONDS
     stale = [month for month in months if not month.is_due and month.crawled_at < before]

@@ -6,18 +6,20 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, compress
 from typing import NamedTuple
 
-from indexer.cancel import changed_lines
-from indexer.index.interface import GENERATED, HASH_PREFIX, Field, Holdings, name_term
+from indexer.diff.net_lines import changed_lines
+from indexer.index.interface import GENERATED, HASH_PREFIX, Field, Totals, name_term
+from indexer.index.words import find_terms, fold
 from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Rendering, path_ending
-from indexer.packing import pack
-from indexer.words import find_terms, fold
+from indexer.store.packing import pack
 
 WHOLE, ANNOUNCED = -1, -2
-CLIPPED, STRIPPED, REWRITTEN = 1, 2, 4
+CLIPPED, STRIPPED, REWRITTEN, NOISE_RULES_FAILED = 1, 2, 4, 8
+_HUNKS, _RENDERING = map(FileChange._fields.index, ("hunks", "rendering"))
+_TUPLES_OF_FILE = [place for place, default in enumerate(FileChange("")) if isinstance(default, tuple)]
 _to_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
 _CHANGED_LINE = re.compile(r"\n[-+].*")
-_QUIET = frozenset({Mark.CANCELLED.value, Mark.REARRANGED.value})
-_TELLING = frozenset(mark.value for mark in Mark) - _QUIET - {Mark.CONTEXT.value}
+_NOISE_MARKS = frozenset({Mark.CANCELLED.value, Mark.REARRANGED.value})
+_CHANGE_MARKS = frozenset(mark.value for mark in Mark) - _NOISE_MARKS - {Mark.CONTEXT.value}
 
 
 class Facts(NamedTuple):
@@ -28,7 +30,7 @@ class Facts(NamedTuple):
     gap: int
     """WHOLE, ANNOUNCED, or for a cut mail the number of files that have no diff."""
     flaws: int
-    """The sum of CLIPPED, STRIPPED and REWRITTEN, as far as they are true of some file."""
+    """The sum of CLIPPED, STRIPPED, REWRITTEN and NOISE_RULES_FAILED, as far as they apply."""
     arrival: int
 
 
@@ -40,16 +42,16 @@ def find_facts(commit: Commit) -> Facts:
         gap = sum(file.has_no_diff for file in files)
     else:
         gap = WHOLE
-    flaws = 0
+    flaws = NOISE_RULES_FAILED if commit.noise_rules_failed else 0
     for file in files:
         flaws |= CLIPPED * (CLIP in file.hunks) | STRIPPED * file.stripped | REWRITTEN * file.rewritten
     return Facts(commit.date, commit.position, gap, flaws, commit.arrival)
 
 
-def sum_facts(dates: Collection[int], gaps: Mapping[int, int], flaws: Mapping[int, int]) -> Holdings:
+def sum_facts(dates: Collection[int], gaps: Mapping[int, int], flaws: Mapping[int, int]) -> Totals:
     """From at least the first and last date, and the number of commits with each value of a fact."""
     cut = {gap: count for gap, count in gaps.items() if gap not in (WHOLE, ANNOUNCED)}
-    return Holdings(
+    return Totals(
         commits=sum(gaps.values()),
         first_date=min(dates, default=None),
         last_date=max(dates, default=None),
@@ -58,6 +60,7 @@ def sum_facts(dates: Collection[int], gaps: Mapping[int, int], flaws: Mapping[in
         announced_commits=gaps.get(ANNOUNCED, 0),
         clipped_commits=sum(count for flaw, count in flaws.items() if flaw & CLIPPED),
         rewritten_commits=sum(count for flaw, count in flaws.items() if flaw & REWRITTEN),
+        unfiltered_commits=sum(count for flaw, count in flaws.items() if flaw & NOISE_RULES_FAILED),
     )
 
 
@@ -79,9 +82,13 @@ def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:
         if not file.hunks:
             continue
         if rendering and rendering.generator:
-            changed.update(_lines_marked(file, rendering, _TELLING if file.complete else _TELLING | _QUIET))
+            changed.update(
+                _lines_marked(
+                    file, rendering, _CHANGE_MARKS if file.complete else _CHANGE_MARKS | _NOISE_MARKS
+                )
+            )
             changed.update(rendering.declared.values())
-            noise.update(_lines_marked(file, rendering, _QUIET))
+            noise.update(_lines_marked(file, rendering, _NOISE_MARKS))
         else:
             changed.update(_CHANGED_LINE.findall(file.hunks))
             if rendering:
@@ -122,36 +129,37 @@ def _lines_marked(file: FileChange, rendering: Rendering, marks: frozenset[str])
 
 
 def pack_commit(commit: Commit) -> bytes:
-    """A line of JSON, then the long texts, which JSON would only slow down. It holds their lengths."""
+    """A line of JSON, then the long texts, which JSON would only slow down.
+
+    The JSON has each long text's length in its place. Files are lists of their fields, since there are many.
+    """
     texts, files = [], []
     for file in commit.files:
+        fields: list[object] = list(file)
         texts.append(file.hunks)
-        described = None
-        if rendering := file.rendering:
-            texts.append(rendering.text)
-            described = (
-                rendering.generator,
-                rendering.role,
-                len(rendering.text),
-                rendering.marks,
-                rendering.declared,
-            )
-        files.append((*file[:-2], len(file.hunks), described))
-    head = _to_json((*commit[:-1], files))
+        fields[_HUNKS] = len(file.hunks)
+        if file.rendering:
+            texts.append(file.rendering.text)
+            fields[_RENDERING] = {**file.rendering._asdict(), "text": len(file.rendering.text)}
+        files.append(fields)
+    head = _to_json({**commit._asdict(), "files": files})
     return pack("".join([head, "\n", *texts]).encode())
 
 
 def decode_commit(unpacked: bytes) -> Commit:
-    text = unpacked.decode()
-    at = text.index("\n") + 1
-    repo, digits, date, position, lists, branches, *rest, described_files = json.loads(text[:at])
-    files = []
-    for *fields, open_lines, length, described in described_files:
-        hunks, at = text[at : at + length], at + length
-        rendering = None
-        if described:
-            generator, role, length, marks, declared = described
-            names = {int(number): name for number, name in declared.items()}
-            rendering, at = Rendering(generator, role, text[at : at + length], marks, names), at + length
-        files.append(FileChange._make((*fields, tuple(open_lines), hunks, rendering)))
-    return Commit._make((repo, digits, date, position, tuple(lists), tuple(branches), *rest, tuple(files)))
+    head, _, texts = unpacked.decode().partition("\n")
+    commit = json.loads(head)
+    files, end = [], 0
+    for fields in commit["files"]:
+        start, end = end, end + fields[_HUNKS]
+        fields[_HUNKS] = texts[start:end]
+        if rendering := fields[_RENDERING]:
+            start, end = end, end + rendering["text"]
+            rendering["text"] = texts[start:end]
+            rendering["declared"] = {int(line): name for line, name in rendering["declared"].items()}
+            fields[_RENDERING] = Rendering(**rendering)
+        for place in _TUPLES_OF_FILE:
+            fields[place] = tuple(fields[place])
+        files.append(FileChange._make(fields))
+    commit["files"] = files
+    return Commit._make(tuple(value) if isinstance(value, list) else value for value in commit.values())

@@ -2,20 +2,20 @@
 
 from collections.abc import Callable
 
-from indexer.index.address import IndexAddress
-from indexer.index.interface import Index, Update
-from indexer.store import Store
+from indexer.index.interface import Index, UpdateResult
+from indexer.location import IndexAddress
+from indexer.store.database import Store
 
 
 def open_index(store: Store, address: IndexAddress, *, thoroughly: bool = False) -> Index:
     """Raises IndexUnusable or ClusterError. `thoroughly` also checks every byte on this machine's disk."""
     if address.cluster:
-        from indexer.index.cluster.reader import ClusterIndex
+        from indexer.index.opensearch.reader import OpenSearchIndex
 
-        return ClusterIndex(address, store)
-    from indexer.index.local import LocalIndex
+        return OpenSearchIndex(address, store)
+    from indexer.index.whoosh.reader import WhooshIndex
 
-    return LocalIndex.open(store, thoroughly=thoroughly)
+    return WhooshIndex.open(store, thoroughly=thoroughly)
 
 
 def update_index(
@@ -25,11 +25,11 @@ def update_index(
     rebuild: bool,
     parallel: bool,
     advance: Callable[[int], None],
-) -> Update:
+) -> UpdateResult:
     if address.cluster:
-        from indexer.index.cluster.update import update_cluster
+        from indexer.index.opensearch.update import update_opensearch
 
-        return update_cluster(address, store, resend=rebuild, parallel=parallel, advance=advance)
-    from indexer.index.update import update_local
+        return update_opensearch(address, store, resend=rebuild, parallel=parallel, advance=advance)
+    from indexer.index.whoosh.update import update_whoosh
 
-    return Update(update_local(store, rebuild=rebuild, parallel=parallel, advance=advance))
+    return UpdateResult(update_whoosh(store, rebuild=rebuild, parallel=parallel, advance=advance))

@@ -5,9 +5,9 @@ from enum import StrEnum
 from typing import NamedTuple, Protocol, TypeVar
 
 from indexer.model import Commit, is_revision
-from indexer.sources import SourceStatus
+from indexer.store.crawl_state import SourceStatus
 
-VERSION = 4
+VERSION = 5
 """Raise it with any change to parsing, noise rules, terms or layout: older indexes are then rebuilt."""
 HASH_PREFIX = 7
 DAY = 86_400
@@ -47,8 +47,8 @@ def name_term(repo: str, digits: str) -> str:
     return f"{repo} {digits if is_revision(digits) else digits[:HASH_PREFIX]}"
 
 
-Sieve = Callable[[bytes], object]
-"""A quick test on all of a commit's text, as UTF-8. False when the commit need not be judged."""
+Prefilter = Callable[[bytes], object]
+"""A quick test on a commit's whole text, as UTF-8. When false, the commit is skipped undecoded."""
 AnyOf = Collection[tuple[Field, str]]
 _Key = TypeVar("_Key")
 
@@ -68,18 +68,18 @@ class Selection(NamedTuple):
     since: int = EARLIEST
     until: int = LATEST
     arrived_after: int = 0
-    flawed: bool = False
+    incomplete: bool = False
     """Only commits whose diff is missing, cut or altered."""
 
     @property
     def is_everything(self) -> bool:
-        return not self.groups and self[1:] == Selection()[1:]
+        return not self.groups and self._replace(groups=()) == Selection()
 
     def narrowed(self, groups: Sequence[AnyOf]) -> "Selection":
         return self._replace(groups=[*self.groups, *groups])
 
 
-class Holdings(NamedTuple):
+class Totals(NamedTuple):
     """What a selection holds, and what is known to be missing from it."""
 
     commits: int = 0
@@ -90,16 +90,18 @@ class Holdings(NamedTuple):
     announced_commits: int = 0
     clipped_commits: int = 0
     rewritten_commits: int = 0
+    unfiltered_commits: int = 0
+    """A noise rule failed on them, so their noise shows as changes."""
 
 
-Unread = list[tuple[int, str]]
-"""The arrival of each mail that could not be read, and why."""
+NotUnderstood = list[tuple[int, str]]
+"""The arrival number of each mail that was not understood, and why."""
 
 
-class Update(NamedTuple):
+class UpdateResult(NamedTuple):
     """What came of bringing an index up to date."""
 
-    unread: Unread
+    not_understood: NotUnderstood
     """Only what it met for the first time."""
     refusals: Sequence[str] = ()
     """Each names a commit that the index would not take, and why."""
@@ -116,7 +118,7 @@ class StoreReport(NamedTuple):
     indexed_through: int
     last_arrival: int
     mails: int
-    unread: dict[str, int]
+    not_understood: dict[str, int]
     sources: list[SourceStatus]
 
 
@@ -134,8 +136,8 @@ class Index(Protocol):
         """Those that also write to it."""
 
     @property
-    def unread(self) -> dict[str, int]:
-        """Mails that could not be read, by reason."""
+    def not_understood(self) -> dict[str, int]:
+        """How many mails were not understood, by reason."""
 
     def is_current(self) -> bool:
         """False once what the properties tell has changed."""
@@ -145,7 +147,7 @@ class Index(Protocol):
         *selections: Selection,
         excluding: Sequence[Selection] = (),
         oldest_first: bool = False,
-        sieve: Sieve | None = None,
+        prefilter: Prefilter | None = None,
     ) -> Iterator[Commit]:
         """The commits of any of the selections in the records' order, each loaded only when asked for."""
 
@@ -161,7 +163,7 @@ class Index(Protocol):
     def spellings(self, field: Field, term: str) -> set[str]:
         """The field's terms that differ from this one at most in letter case."""
 
-    def holdings(self, selection: Selection) -> Holdings: ...
+    def totals(self, selection: Selection) -> Totals: ...
 
     def days(self, selection: Selection) -> dict[int, tuple[int, int]]:
         """Commits, and those among them with a gap, by days since 1970."""

@@ -15,7 +15,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from indexer import limits
 from indexer.errors import DsearchError
-from indexer.store import Arrival, Store
+from indexer.store.database import Arrival, Store
 
 _MOST_WORKERS = 8
 _SMALLEST_SHARE_BYTES = 2 * limits.MIB
@@ -36,7 +36,7 @@ class Round(NamedTuple, Generic[_Result]):
 def work_in_rounds(
     work: Callable[[Iterable[Arrival]], _Result], store: Store, after: int, *, parallel: bool
 ) -> Iterator[Round[_Result]]:
-    """Each round gives every worker one share of committed mail. They are few, since each adds pieces."""
+    """Each round gives every worker one share of committed mail. They are few, since each adds segments."""
     sizes, total_bytes = store.sizes_after(after), store.bytes_after(after)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = max(1, min(cores, _MOST_WORKERS, total_bytes // _SMALLEST_SHARE_BYTES)) if parallel else 1

@@ -1,4 +1,7 @@
-"""The `dsearch` command: finds the subcommand, and turns failures into one line and an exit code."""
+"""The `dsearch` command: finds the subcommand, and turns failures into one line and an exit code.
+
+It holds no logic of its own: `commands` call the API, and `text` lays out the results.
+"""
 
 import errno
 import io
@@ -6,6 +9,7 @@ import os
 import sqlite3
 import sys
 from importlib import import_module
+from keyword import iskeyword
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -16,30 +20,20 @@ from search.cli.options import DATA_OPTIONS, data_options
 from search.cli.terminal import EXIT_BUSY, EXIT_ERROR, discard_output, report_error
 
 # Each is imported only when it runs, which keeps Scrapy and mail-parser off the search path.
-_MODULES = {
-    "search": "find",
-    "show": "show",
-    "changes": "changes",
-    "export": "export",
-    "crawl": "crawl",
-    "import": "import_",
-    "fill": "fill",
-    "forget": "forget",
-    "watch": "watch",
-    "schedule": "schedule",
-    "status": "status",
-    "verify": "verify",
-    "reindex": "reindex",
-    "serve": "serve",
-}
+_NAMES = (
+    *("search", "show", "changes", "export"),
+    *("crawl", "import", "fill", "forget", "watch", "schedule"),
+    *("status", "verify", "reindex", "serve"),
+)
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return list(_NAMES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        command: click.Command = import_module(f"search.cli.{_MODULES[cmd_name]}").command
+        module = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
+        command: click.Command = import_module(f"search.cli.commands.{module}").command
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -47,7 +41,7 @@ class _Commands(click.Group):
         own = 0
         while own < len(args) and args[own].partition("=")[0] in DATA_OPTIONS:
             own += 1 if "=" in args[own] else 2
-        if args[own:] and args[own] not in (*_MODULES, "--help", "-h", "--version"):
+        if args[own:] and args[own] not in (*_NAMES, "--help", "-h", "--version"):
             args = [*args[:own], "search", *args[own:]]
         return super().parse_args(ctx, args)
 

@@ -6,9 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
-from indexer.home import find_home
-from indexer.index.address import IndexAddress, find_index
-from search.records import Verdict
+from indexer.location import IndexAddress, find_home, find_index
+from search.verdicts.rule import Verdict
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -39,7 +38,7 @@ data_options = _all_of(
         for name, (metavar, text) in DATA_OPTIONS.items()
     )
 )
-quiet_option = click.option("-q", "--quiet", is_flag=True, help="Print only watch hits and errors.")
+quiet_option = click.option("-q", "--quiet", is_flag=True, help="Print only watches' new matches and errors.")
 csv_option = click.option(
     "--csv",
     metavar="FILE",
@@ -53,9 +52,12 @@ format_option = click.option(
 
 
 # The parameters' names are the fields of `Query`.
-reading_options = _all_of(
+query_options = _all_of(
     click.option(
-        "--as", "read_as", type=click.Choice(["symbol", "page", "commit"]), help="Read QUERY in one way only."
+        "--as",
+        "read_as",
+        type=click.Choice(["symbol", "page", "commit"]),
+        help="Take QUERY as this kind only.",
     ),
     click.option("-e", "--regex", is_flag=True, help="QUERY is a regular expression (RE2)."),
     click.option(

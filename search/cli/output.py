@@ -10,8 +10,10 @@ import click
 
 from search.cli.terminal import EXIT_NOTHING_FOUND, note
 from search.coverage import Coverage
-from search.formats import FORMATS, Row
-from search.safe_text import printable
+from search.present.formats import FORMATS, Row
+from search.present.safe_text import printable
+
+NOISE_HINT = "--all shows noise"
 
 
 def print_rows(form: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
@@ -24,11 +26,11 @@ def print_rows(form: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
 def finish(
     coverage: Coverage, form: str, suggestions: Sequence[list[str]] = (), remarks: Sequence[str] = ()
 ) -> NoReturn:
-    """Print the coverage line, on stderr unless the answer is text, and exit with the outcome.
+    """Print the coverage line, on stderr unless the answer is text, and exit with 0 or 1.
 
     Each suggestion is the arguments of another run.
     """
-    lines = [*remarks, str(coverage)]
+    lines = [*remarks, coverage.text(NOISE_HINT)]
     if suggestions:
         commands = ", ".join(shlex.join(["dsearch", *arguments]) for arguments in suggestions)
         lines.insert(0, f"{'Also try' if coverage.changes else 'Try'}: {commands}")

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from search.safe_text import printable
+from search.present.safe_text import printable
 
 EXIT_NOTHING_FOUND = 1
 EXIT_ERROR = 2

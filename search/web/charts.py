@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from search.activity import Month
-from search.period import iso_day, parse_period
-from search.records import Verdict
+from search.activity import MonthActivity
+from search.query.dates import iso_day, parse_period
+from search.verdicts.rule import Verdict
 
 _MOST_TICKS = 6
 _LANES = {Verdict.ADDED: "added", Verdict.REMOVED: "removed"}
@@ -15,7 +15,7 @@ _SLOTS = 120  # marks closer than a slot would hide each other
 
 
 class Bar(NamedTuple):
-    month: Month
+    month: MonthActivity
     left: float
     width: float
     height: float
@@ -31,14 +31,14 @@ class Moment(NamedTuple):
     link: str
 
 
-class Mark(NamedTuple):
+class TimelineDot(NamedTuple):
     left: float
     verdict: Verdict
     title: str
     link: str
 
 
-def find_bars(months: Sequence[Month]) -> list[Bar]:
+def find_bars(months: Sequence[MonthActivity]) -> list[Bar]:
     most, width = max((month.commits for month in months), default=0) or 1, 100 / max(len(months), 1)
     return [
         Bar(
@@ -55,7 +55,7 @@ def _height(count: int, most: int) -> float:
     return round(max(100 * count / most, 3), 1) if count else 0
 
 
-def find_ticks(months: Sequence[Month]) -> list[tuple[float, str]]:
+def find_ticks(months: Sequence[MonthActivity]) -> list[tuple[float, str]]:
     """Years over a long span, else months."""
     by_year = len(months) > 30
     named = [(at, month.name) for at, month in enumerate(months) if not by_year or month.name.endswith("-01")]
@@ -64,7 +64,7 @@ def find_ticks(months: Sequence[Month]) -> list[tuple[float, str]]:
     return [(round(left, 2), name) for left, name in places if left < 88]
 
 
-def find_lanes(months: Sequence[Month], moments: Sequence[Moment]) -> dict[str, list[Mark]]:
+def find_lanes(months: Sequence[MonthActivity], moments: Sequence[Moment]) -> dict[str, list[TimelineDot]]:
     places = {month.name: at for at, month in enumerate(months)}
     slots: dict[tuple[str, int], list[tuple[float, Moment]]] = defaultdict(list)
     for moment in moments:
@@ -73,12 +73,12 @@ def find_lanes(months: Sequence[Month], moments: Sequence[Moment]) -> dict[str, 
             first, last = parse_period(month)
             left = 100 * (places[month] + (moment.date - first) / (last - first)) / len(months)
             slots[_LANES.get(moment.verdict, "changed"), int(left * _SLOTS / 100)].append((left, moment))
-    lanes: dict[str, list[Mark]] = {"added": [], "changed": [], "removed": []}
+    lanes: dict[str, list[TimelineDot]] = {"added": [], "changed": [], "removed": []}
     for (lane, _), together in slots.items():
         left, first_moment = together[0]
         verdict = Counter(moment.verdict for _, moment in together).most_common(1)[0][0]
         more = f", and {len(together) - 1} more" if together[1:] else ""
         title = f"{iso_day(first_moment.date)}: {first_moment.label}{more}"
-        lanes[lane].append(Mark(round(left, 2), verdict, title, first_moment.link))
+        lanes[lane].append(TimelineDot(round(left, 2), verdict, title, first_moment.link))
     # Later marks are drawn on top.
     return {lane: sorted(marks, key=lambda mark: mark.verdict in _SURE) for lane, marks in lanes.items()}

@@ -7,11 +7,11 @@ from flask import request
 from markupsafe import Markup
 
 from indexer.model import Commit
-from search import summary, word_diff
-from search.coverage import NOISE_HINT, Coverage, counted, source_gaps
-from search.outcomes import with_members
-from search.period import iso_day, iso_time
-from search.safe_text import printable
+from search.changes.net import with_members
+from search.present import files, word_diff, wording
+from search.present.safe_text import printable
+from search.present.status import describe_source
+from search.query.dates import iso_day, iso_time
 from search.web.parameters import FILTERS, is_on
 
 SIGNS = {
@@ -55,17 +55,11 @@ def built_from_link(commit: Commit) -> str:
     return f"https://github.com/{found[1]}/commit/{found[2]}" if found else ""
 
 
-def coverage_text(coverage: Coverage) -> str:
-    """The page has a switch where the command has an option."""
-    return str(coverage).replace(f" {NOISE_HINT}", "")
-
-
 _FUNCTIONS = (
     *(link, same_view, commit_link, mail_link, built_from_link, is_on),
-    *(counted, coverage_text, source_gaps, iso_day, iso_time, with_members),
-    *(summary.summarise, summary.sort_files, summary.describe_file, summary.describe_amount),
-    *(summary.is_worth_lines, summary.short_built_from, summary.short_hash, summary.why_no_files),
-    *(word_diff.before_and_after, word_diff.diff_lines),
+    *(wording.counted, wording.short_built_from, wording.short_hash, iso_day, iso_time),
+    *(files.describe_file, files.describe_amount, files.is_worth_lines, describe_source, with_members),
+    *(word_diff.before_and_after, word_diff.with_changed_words, word_diff.diff_lines),
 )
 FOR_TEMPLATES = {
     "SIGNS": SIGNS,

@@ -5,7 +5,7 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from indexer.errors import BadQuery
-from search.query import Query
+from search.query.query import Query
 
 _LISTS = {
     "paths": "path",

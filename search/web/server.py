@@ -13,7 +13,7 @@ from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
 from indexer.errors import BadQuery, DsearchError
-from indexer.index.address import IndexAddress, find_index
+from indexer.location import IndexAddress, find_index
 from search.web import helpers, views
 
 _POLICY = (

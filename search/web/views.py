@@ -9,12 +9,13 @@ from flask import Blueprint, Response, abort, current_app, jsonify, render_templ
 from flask.typing import ResponseReturnValue
 
 from indexer.errors import BadQuery
-from indexer.index.interface import DAY
 from search import Answer, History, Query, Record
-from search.formats import BYTE_ORDER_MARK, csv_lines, jsonl_lines
-from search.outcomes import find_outcomes, in_sections
-from search.period import iso_day
-from search.summary import short_hash, summarise
+from search.changes.net import find_net_changes, in_sections
+from search.present.commit import view_commit
+from search.present.events import view_event
+from search.present.formats import BYTE_ORDER_MARK, csv_lines, jsonl_lines
+from search.present.wording import short_hash
+from search.query.dates import iso_day
 from search.web.charts import Moment, find_bars, find_lanes, find_ticks
 from search.web.helpers import same_view
 from search.web.parameters import read_number, read_query, read_view
@@ -25,6 +26,7 @@ PAGE_SIZE = 20
 _TIMELINE_EVENTS = 100
 _CHANGES_COMMITS = 300
 _LINES_PER_WRITE = 200
+_EXAMPLES_FROM_SECONDS = 90 * 86_400
 _own = threading.local()
 
 
@@ -52,11 +54,11 @@ def search() -> str:
     answer = history.search(query._replace(limit=min(query.limit or horizon, horizon)))
     cards, moments = [], []
     for number, event in enumerate(answer):
-        summary, its_page = summarise(event, query.text), number // PAGE_SIZE + 1
+        view, its_page = view_event(event, query.text), number // PAGE_SIZE + 1
         link = ("" if its_page == page else same_view(page=its_page)) + f"#event-{number + 1}"
-        moments.append(Moment(event.commit.date, event.verdict, summary.label, link))
+        moments.append(Moment(event.commit.date, event.verdict, view.label, link))
         if its_page == page:
-            cards.append((number + 1, event, summary))
+            cards.append((number + 1, event, view))
     months = history.months_searched(answer)
     has_next = len(moments) > first + PAGE_SIZE or (answer.coverage.more and len(moments) != query.limit)
     return render_template(
@@ -87,7 +89,7 @@ def _find_examples(history: History) -> dict[str, str]:
     examples: dict[str, str] = {}
     for event in history.search(Query(limit=1)):
         examples |= {"A page or file": event.findings[0].file.path, "A commit": short_hash(event.commit.hash)}
-        recent = history.changes(Query(since=iso_day(event.commit.date - 90 * DAY), limit=3))
+        recent = history.changes(Query(since=iso_day(event.commit.date - _EXAMPLES_FROM_SECONDS), limit=3))
         symbols = (change for change in recent if change.kind == "symbol")
         if symbol := min(
             symbols,
@@ -105,10 +107,10 @@ def _find_examples(history: History) -> dict[str, str]:
 @site.get("/commit/<digits>")
 def commit(digits: str) -> str:
     answer = _history().search(Query(digits, "commit", repos=read_query(request.args).repos, limit=5))
-    events = list(answer)
-    if not events:
+    views = [view_commit(event) for event in answer]
+    if not views:
         abort(404, f"No commit {digits} is held. Searched {answer.coverage.span()}.")
-    return render_template("commit.html", events=events, as_written=read_view(request.args))
+    return render_template("commit.html", views=views, as_written=read_view(request.args))
 
 
 @site.get("/changes")
@@ -117,7 +119,7 @@ def changes() -> str:
     if not query.since and not query.until and history.months:
         query = query._replace(since=history.months[-1].name)
     found = history.changes(query._replace(limit=min(query.limit or _CHANGES_COMMITS, _CHANGES_COMMITS)))
-    sections = list(in_sections(find_outcomes(found)))
+    sections = list(in_sections(find_net_changes(found)))
     return render_template("changes.html", query=query, sections=sections, coverage=found.coverage)
 
 

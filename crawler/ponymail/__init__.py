@@ -1,1 +1,0 @@
-"""Pony Mail Foal's API, and the ways around its faults."""

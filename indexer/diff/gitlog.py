@@ -1,0 +1,80 @@
+"""One commit as `git log --stat -p` prints it: fields, message, diffstat and diff."""
+
+import re
+
+from indexer.diff import diffstat
+from indexer.diff.parse import FILE_START, Damage, as_copy, parse_diff, trim_lines
+from indexer.mail.message import parse_date
+from indexer.model import Commit, Extent, FileChange
+
+COMMIT_LINE = re.compile(r"^commit ([0-9a-f]{40}(?:[0-9a-f]{24})?)\b.*", re.MULTILINE)
+_FIELD = re.compile(r"\n(Merge|Author|AuthorDate|Date|Commit|CommitDate|Committer|CommitterDate): *(.*)")
+_SUMMARY = re.compile(r"\n ?(\d{1,9}) files? changed(?:, \d.*|[ \r]*)$", re.MULTILINE)
+_DIFF_FOLLOWS = re.compile(r"(?:\n ?(?:create|delete|rename|copy|mode) .*+)*+\s*?\ndiff --")
+_MOST_QUOTED_DIFFSTATS = 20
+
+
+def parse_commit(known: Commit, text: str, damage: Damage, *, indented: bool = True) -> Commit:
+    """`text` starts at the line break that ends the `commit` line. `indented` is about the message."""
+    fields, at = {}, 0
+    while found := _FIELD.match(text, at):
+        fields[found[1]], at = found[2].strip(), found.end()
+    message, rows, diff, listed = _split(text[at:], indented=indented and not damage.stripped)
+    return known._replace(
+        date=known.date or parse_date(fields.get("AuthorDate") or fields.get("Date", "")) or 0,
+        author=author_name(fields.get("Author", "")),
+        subject=find_title(message, stripped=damage.stripped),
+        is_merge="Merge" in fields,
+        extent=Extent.PARTIAL if damage.cut and not listed else Extent.LISTED,
+        files=parse_diff(diff, rows, damage),
+    )
+
+
+def _split(text: str, *, indented: bool) -> tuple[str, list[diffstat.StatRow], str, bool]:
+    """Message, diffstat rows, diff, and whether the diffstat is there to its end."""
+    first_diff = FILE_START.search(text)
+    diff_start = first_diff.start() if first_diff else len(text)
+    summary = _last_summary(text[:diff_start]) if indented else _own_summary(text)
+    lines = trim_lines(text[: summary.start() if summary else diff_start]).rstrip("\n").split("\n")
+    rows = []
+    while lines and not lines[-1].startswith("  ") and (row := diffstat.parse_row(lines[-1])):
+        rows.append(row)
+        lines.pop()
+    return "\n".join(lines), rows[::-1], text[summary.end() if summary else diff_start :], summary is not None
+
+
+def _last_summary(text: str) -> re.Match[str] | None:
+    return next(reversed(list(_SUMMARY.finditer(text))), None)
+
+
+def _own_summary(text: str) -> re.Match[str] | None:
+    """An unindented message can quote a whole patch; the commit's own diffstat fits the diffs after it."""
+    found = list(_SUMMARY.finditer(text))
+    for summary in found[:-1][:_MOST_QUOTED_DIFFSTATS]:
+        diffs = len(FILE_START.findall(text, summary.end()))
+        if diffs <= int(summary[1]) and _DIFF_FOLLOWS.match(text, summary.end()):
+            return summary
+    return found[-1] if found else None
+
+
+def find_title(message: str, *, stripped: bool) -> str:
+    """Git's title is the first paragraph. A stripped copy has no paragraphs, so there the first line."""
+    title = []
+    for line in message.lstrip().split("\n", 50)[:50]:
+        if line.strip() in ("", "---"):
+            break
+        title.append(line)
+        if stripped:
+            break
+    return " ".join(" ".join(title).split())
+
+
+def author_name(field: str) -> str:
+    return field.partition("<")[0].strip()
+
+
+def summary_files(text: str) -> tuple[FileChange, ...]:
+    """The files of a whole push, which are a commit's own when it was pushed alone."""
+    summary = text.rpartition("\nSummary of changes:")[2] if "\nSummary of changes:" in text else ""
+    files = (row.as_file() for row in diffstat.parse_rows(summary))
+    return tuple(map(as_copy, files) if re.search(r"^ ?copy ", summary, re.MULTILINE) else files)

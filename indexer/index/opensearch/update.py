@@ -1,0 +1,53 @@
+"""Sends the cluster what it lacks of one store. Sending twice changes nothing, so a run may be cut short."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from functools import partial
+
+from indexer.index.interface import NotUnderstood, UpdateResult
+from indexer.index.opensearch.connection import Connection
+from indexer.index.opensearch.mapping import check_index
+from indexer.index.opensearch.reports import load_own_report, save_report
+from indexer.index.opensearch.sending import send_commits
+from indexer.index.stored_commits import read_batches
+from indexer.index.workers import work_in_rounds
+from indexer.location import IndexAddress
+from indexer.store.database import Arrival, Store
+
+
+def update_opensearch(
+    address: IndexAddress, store: Store, *, resend: bool, parallel: bool, advance: Callable[[int], None]
+) -> UpdateResult:
+    with closing(Connection(address)) as connection:
+        is_writer = bool(store.last_arrival() or store.sources.remembered())
+        created = check_index(connection, create=is_writer)
+        report = load_own_report(connection, store)
+        if not (report or is_writer):
+            return UpdateResult([])  # a reader that keeps only watches
+        through, counts = (
+            (report.indexed_through, report.not_understood) if report and not resend else (0, {})
+        )
+        save_report(connection, store, through, counts)  # from now on, readers count what is not indexed
+        not_understood: NotUnderstood = []
+        refusals: list[str] = []
+        for last, size, sent in work_in_rounds(partial(_send, address), store, through, parallel=parallel):
+            met = [mail for share in sent for mail in share.not_understood]
+            refusals += [refusal for share in sent for refusal in share.refusals]
+            connection.request("POST", "_refresh")  # before the report says that searches find them
+            if not refusals:  # otherwise the next run starts from here again
+                counts = dict(Counter(counts) + Counter(why for _, why in met))
+                save_report(connection, store, last, counts)
+            not_understood += met
+            advance(size)
+    return UpdateResult(not_understood, refusals, created)
+
+
+def _send(address: IndexAddress, arrivals: Iterable[Arrival]) -> UpdateResult:
+    """Worker processes run this, each as a writer of its own."""
+    not_understood: NotUnderstood = []
+    with closing(Connection(address)) as connection:
+        batches = read_batches(arrivals, not_understood)
+        return UpdateResult(
+            not_understood, [why for commits in batches for why in send_commits(connection, commits)]
+        )

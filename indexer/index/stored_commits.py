@@ -1,0 +1,59 @@
+"""From stored mail to the commits that an index takes in."""
+
+from collections.abc import Iterable, Iterator
+
+from indexer import limits
+from indexer.copies import merge_all
+from indexer.errors import MailNotUnderstood
+from indexer.index.interface import NotUnderstood
+from indexer.mail.dialects import parse_commits
+from indexer.mail.message import parse_mail
+from indexer.model import Commit
+from indexer.sites.rendering import render_pages
+from indexer.store.database import Arrival
+from indexer.store.packing import ZstdError, unpack
+
+# A push's summary and its commit mails arrive together, so most copies meet within this much mail.
+_BATCH_BYTES = 4 * limits.MIB
+
+
+def read_batches(arrivals: Iterable[Arrival], not_understood: NotUnderstood) -> Iterator[list[Commit]]:
+    """The commits of a few megabytes of mail at a time, their copies merged. Adds to `not_understood`."""
+    batch: list[Commit] = []
+    size = 0
+    for arrival in arrivals:
+        try:
+            batch += read_arrival(arrival)
+        except MailNotUnderstood as error:
+            if arrival.is_first:
+                not_understood.append((arrival.id, str(error)))
+        size += arrival.size
+        if size > _BATCH_BYTES:
+            yield merge_all(batch)
+            batch, size = [], 0
+    yield merge_all(batch)
+
+
+def read_arrival(arrival: Arrival) -> list[Commit]:
+    """Raises MailNotUnderstood."""
+    try:
+        raw = unpack(arrival.packed)
+    except ZstdError:
+        raise MailNotUnderstood('it is damaged in the store; run "dsearch verify"') from None
+    try:
+        mail = parse_mail(raw)
+        commits = parse_commits(mail._replace(list_name=arrival.list_name or mail.list_name))
+    except (MailNotUnderstood, MemoryError):
+        raise
+    except Exception as error:  # one strange mail must never stop all later ones
+        raise MailNotUnderstood(f"it broke the parser ({type(error).__name__})") from error
+    return [commit._replace(url=arrival.url, arrival=arrival.id) for commit in commits]
+
+
+def with_rendered_pages(commit: Commit) -> Commit:
+    try:
+        return render_pages(commit)
+    except MemoryError:
+        raise
+    except Exception:  # comparing its pages as written hides nothing, and answers count such commits
+        return commit._replace(noise_rules_failed=True)

@@ -1,0 +1,133 @@
+"""Says which segments make up the index. Replacing this one file is what commits a change to it."""
+
+import json
+import os
+import re
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+from indexer.errors import IndexUnusable, StoreUnusable
+from indexer.index.interface import VERSION, Totals
+from indexer.store.database import Store
+from indexer.store.durable import replacing, sync
+
+_FILE_NAME = "manifest"
+_SEGMENT_NAME = re.compile(r"[a-z]+-[0-9a-f]{16}")  # also as other versions of the index name them
+
+
+class SegmentEntry(NamedTuple):
+    name: str
+    files: dict[str, list[int]]
+    """Size, time of the last change and checksum, by file name."""
+    deleted: list[int]
+    """Documents whose commits were replaced. Their numbers hold, because a segment never changes."""
+
+    @property
+    def size(self) -> int:
+        return sum(size for size, _, _ in self.files.values())
+
+
+class Manifest(NamedTuple):
+    store: str
+    """The store's fingerprint at `indexed_through`."""
+    indexed_through: int
+    not_understood: dict[str, int]
+    segments: list[SegmentEntry]
+    totals: Totals | None = None
+    """Of all segments together, which every answer ends with. None until they are counted."""
+
+
+def index_folder(home: Path) -> Path:
+    return home / "index"
+
+
+def manifest_file(home: Path) -> Path:
+    return index_folder(home) / _FILE_NAME
+
+
+def new_segment_folder(folder: Path) -> Path:
+    return folder / f"segment-{os.urandom(8).hex()}"
+
+
+def seal_segment(segment: Path) -> SegmentEntry:
+    """Whoosh never calls fsync, and has no checksums."""
+    files = {}
+    for path in segment.iterdir():
+        sync(path)
+        status = path.stat()
+        files[path.name] = [status.st_size, status.st_ctime_ns, _checksum(path)]
+    sync(segment)
+    return SegmentEntry(segment.name, files, [])
+
+
+def check_segment(folder: Path, entry: SegmentEntry, *, thoroughly: bool = False) -> SegmentEntry:
+    """Reads only files that were touched since sealing. Returns the entry with their new times."""
+    files = {}
+    for name, (size, changed_at, checksum) in entry.files.items():
+        path = folder / entry.name / name
+        try:
+            status = path.stat()
+        except OSError:
+            raise IndexUnusable("a file of the index is missing") from None
+        touched = thoroughly or status.st_ctime_ns != changed_at
+        if status.st_size != size or (touched and _checksum(path) != checksum):
+            raise IndexUnusable("a file of the index is damaged")
+        files[name] = [size, status.st_ctime_ns, checksum]
+    return entry._replace(files=files)
+
+
+def load_manifest(folder: Path, store: Store) -> Manifest:
+    try:
+        checksum, _, text = (folder / _FILE_NAME).read_bytes().partition(b"\n")
+    except OSError as error:
+        if store.last_arrival() or isinstance(error, PermissionError):
+            raise IndexUnusable("the index is missing or cannot be read") from None
+        return Manifest(store.fingerprint(0), 0, {}, [])
+    if not store.exists:
+        raise StoreUnusable(f"{folder.parent} has an index but no store; restore it, or delete {folder}")
+    if hasattr(os, "geteuid") and folder.stat().st_uid != os.geteuid():
+        raise StoreUnusable(f"{folder} belongs to another user, and opening an index can run code from it")
+    if checksum != b"%d" % zlib.crc32(text):
+        raise IndexUnusable("the index's list of files is damaged")
+    version, *fields = json.loads(text)
+    if version != VERSION:
+        raise IndexUnusable("the index was written by another version of dsearch")
+    *fields, segments, totals = fields
+    manifest = Manifest._make([*fields, [*map(SegmentEntry._make, segments)], Totals._make(totals)])
+    if manifest.store != store.fingerprint(manifest.indexed_through):
+        raise IndexUnusable("the index was built from other mail than the store holds")
+    return manifest
+
+
+def load_usable(folder: Path, store: Store) -> Manifest | None:
+    """With the present times of files that were touched but not changed."""
+    try:
+        manifest = load_manifest(folder, store)
+        return manifest._replace(segments=[check_segment(folder, entry) for entry in manifest.segments])
+    except (IndexUnusable, PermissionError):
+        return None
+
+
+def save_manifest(folder: Path, manifest: Manifest) -> None:
+    text = json.dumps([VERSION, *manifest]).encode()
+    with replacing(folder / _FILE_NAME) as file:
+        file.write(b"%d\n%s" % (zlib.crc32(text), text))
+
+
+def sweep(folder: Path, keep: list[SegmentEntry]) -> None:
+    """Delete merged segments, and what a killed writer left."""
+    from shutil import rmtree  # searches load this module too
+
+    kept = {entry.name for entry in keep}
+    for path in folder.iterdir():
+        if _SEGMENT_NAME.fullmatch(path.name) and path.name not in kept:
+            rmtree(path, ignore_errors=True)
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum

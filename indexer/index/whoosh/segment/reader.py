@@ -1,0 +1,110 @@
+"""Reads a segment through Whoosh's table and column readers. Its searcher takes ten times as long to open."""
+
+import os
+import pickle
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from mmap import ACCESS_READ, mmap
+from pathlib import Path
+from typing import Any
+
+from indexer.errors import IndexUnusable
+from indexer.index.document import Facts, term_key
+from indexer.index.interface import Field
+from indexer.index.whoosh.segment import FIELDS, FILE_STEM, import_whoosh
+from indexer.index.words import fold
+from indexer.store.packing import unpack
+
+_StructFile = import_whoosh("whoosh.filedb.structfile").StructFile
+_OrderedHashReader = import_whoosh("whoosh.filedb.filetables").OrderedHashReader
+_VarBytesColumn = import_whoosh("whoosh.columns").VarBytesColumn
+
+TERM_STATISTICS_BYTES = 23  # Whoosh puts these before a term's inlined postings
+_MANY_PATHS = 500
+_FACTS = len(Facts._fields)
+_PREFIXES = {field: number.to_bytes(2, "big") for number, field in enumerate(FIELDS)}
+
+
+@contextmanager
+def damage_as_error() -> Iterator[None]:
+    """Bytes that rotted in place, where no checksum was due, make pickles raise anything."""
+    try:
+        yield
+    except (MemoryError, IndexUnusable):
+        raise
+    except Exception as error:
+        raise IndexUnusable(f"a file of the index cannot be read ({error})") from error
+
+
+class Segment:
+    """Opens all its files at once, so that it stays readable when a merge deletes them."""
+
+    def __init__(self, folder: Path, deleted: Iterable[int] = ()) -> None:
+        self.deleted = set(deleted)
+        with damage_as_error(), ExitStack() as opened:
+            names = (f"{FILE_STEM}.trm", f"{FILE_STEM}.commit.col", "vocabulary")
+            terms, self._column, self._vocabulary = (
+                opened.enter_context((folder / n).open("rb", buffering=512)) for n in names
+            )
+            self._terms = _OrderedHashReader(_StructFile(terms), terms.seek(0, os.SEEK_END))
+            with (folder / "facts").open("rb", buffering=0) as facts:
+                self._facts = memoryview(mmap(facts.fileno(), 0, access=ACCESS_READ)).cast("q")
+            self.close = opened.pop_all().close
+        columns = (self._facts[at::_FACTS] for at in range(_FACTS))
+        self.dates, self.positions, self.gaps, self.flaws, self.arrivals = columns
+
+    def __len__(self) -> int:
+        return len(self.dates)
+
+    def live(self) -> Sequence[int]:
+        return [at for at in range(len(self)) if at not in self.deleted] if self.deleted else range(len(self))
+
+    def documents(self, field: str, keys: set[bytes]) -> set[int]:
+        """Those with any of the terms that have these keys, deleted ones included."""
+        # For thousands of paths, reading the list of those held costs less than looking for the others.
+        if len(keys) > _MANY_PATHS and field in (Field.PATH, Field.RENAMED):
+            keys = keys.intersection(self.vocabulary(field).split(b"\n"))
+        with damage_as_error():
+            values = {self._terms.get(_PREFIXES[field] + key) for key in keys}
+            return set().union(*map(_postings, filter(None, values)))
+
+    def named(self, name: str) -> list[int]:
+        return sorted(self.documents(Field.NAME, {term_key(name.encode())}) - self.deleted)
+
+    def spellings(self, field: str, term: str) -> Iterator[str]:
+        wanted = _PREFIXES[field] + fold(term).encode()
+        with damage_as_error():
+            for key in self._terms.keys_from(wanted):
+                folded, _, spelled = key[2:].partition(b"\0")
+                if key[:2] + folded != wanted:
+                    return
+                yield (spelled or folded).decode()
+
+    def all_postings(self) -> Iterator[tuple[bytes, list[int]]]:
+        """By field number and key, in order."""
+        return ((key, _postings(value)) for key, value in self._terms.items())
+
+    def vocabulary(self, field: str) -> bytes:
+        """The field's keys, one to a line."""
+        with damage_as_error():
+            start, end = self._terms.extras["vocabulary"].get(field, (0, 0))
+            self._vocabulary.seek(start)
+            return unpack(self._vocabulary.read(end - start)) if end else b""
+
+    def facts(self, number: int) -> Facts:
+        return Facts._make(self._facts[number * _FACTS : (number + 1) * _FACTS])
+
+    def packed(self, number: int) -> bytes:
+        packed: bytes = self._commits[number]
+        return packed
+
+    @cached_property
+    def _commits(self) -> Any:
+        length = self._column.seek(0, os.SEEK_END)
+        return _VarBytesColumn().reader(_StructFile(self._column), 0, length, len(self))
+
+
+def _postings(value: bytes) -> list[int]:
+    numbers: list[int] = pickle.loads(value[TERM_STATISTICS_BYTES:])[0]
+    return numbers

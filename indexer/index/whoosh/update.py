@@ -1,0 +1,137 @@
+"""Brings Whoosh up to date with the store. Killed at any point, it leaves the last manifest valid."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from math import log
+from pathlib import Path
+
+from indexer import limits
+from indexer.copies import merge_all
+from indexer.index.interface import NotUnderstood, Selection
+from indexer.index.whoosh.build import finish_segment, index_arrivals, write_segments
+from indexer.index.whoosh.manifest import (
+    Manifest,
+    SegmentEntry,
+    index_folder,
+    load_usable,
+    new_segment_folder,
+    save_manifest,
+    sweep,
+)
+from indexer.index.whoosh.reader import WhooshIndex, load
+from indexer.index.whoosh.segment.reader import Segment
+from indexer.index.whoosh.segment.writer import SegmentWriter
+from indexer.index.workers import work_in_rounds
+from indexer.model import Commit
+from indexer.store.database import Store
+
+_SMALLEST_TIER_BYTES = limits.MIB // 4
+_LARGE_SEGMENT_BYTES = 4 * limits.MIB
+_FULL_SEGMENT_BYTES = 256 * limits.MIB  # a Whoosh column ends at 4 GiB
+
+
+def update_whoosh(
+    store: Store, *, rebuild: bool, parallel: bool, advance: Callable[[int], None]
+) -> NotUnderstood:
+    folder = index_folder(store.home)
+    folder.mkdir(exist_ok=True)
+    folder.chmod(0o700)
+    live = load_usable(folder, store)
+    if live:
+        sweep(folder, live.segments)
+    if rebuild or not live:
+        store.watches.recheck_all()  # old mail may now be read differently
+        store.commit()
+    try:
+        manifest = live if live and not rebuild else Manifest(store.fingerprint(0), 0, {}, [])
+        # A rebuild leaves searches the old index until it is done.
+        manifest, not_understood = _extend(
+            folder, store, manifest, parallel, advance, publish=not (rebuild and live)
+        )
+        _publish(folder, manifest)
+    finally:
+        # Also after a failure, when a full disk most needs the room back.
+        if current := load_usable(folder, store):
+            sweep(folder, current.segments)
+    return not_understood
+
+
+def _extend(
+    folder: Path,
+    store: Store,
+    manifest: Manifest,
+    parallel: bool,
+    advance: Callable[[int], None],
+    *,
+    publish: bool,
+) -> tuple[Manifest, NotUnderstood]:
+    not_understood: NotUnderstood = []
+    work = partial(index_arrivals, folder)
+    for last, size, built in work_in_rounds(work, store, manifest.indexed_through, parallel=parallel):
+        met = [mail for share in built for mail in share.not_understood]
+        counts = Counter(manifest.not_understood) + Counter(why for _, why in met)
+        segments = manifest.segments + [segment for share in built for segment in share.segments]
+        manifest = Manifest(store.fingerprint(last), last, dict(counts), segments)
+        manifest = _merge_copies(folder, manifest, {name for share in built for name in share.names})
+        if publish:
+            manifest = _publish(folder, manifest)
+        not_understood += met
+        advance(size)
+    while crowded := _find_crowded_tier(manifest.segments):
+        manifest = _merge_segments(folder, manifest, crowded)
+        if publish:
+            manifest = _publish(folder, manifest)
+            sweep(folder, manifest.segments)
+    return manifest, not_understood
+
+
+def _publish(folder: Path, manifest: Manifest) -> Manifest:
+    if not manifest.totals:
+        with closing(WhooshIndex(folder, manifest)) as index:
+            manifest = manifest._replace(totals=index.totals(Selection()))
+    save_manifest(folder, manifest)
+    return manifest
+
+
+def _merge_copies(folder: Path, manifest: Manifest, new_names: set[str]) -> Manifest:
+    """Replace the commits that now have several documents by one merged document each."""
+    with closing(WhooshIndex(folder, manifest)) as index:
+        merged, _ = write_segments(folder, _take_copies(index.segments, sorted(new_names)))
+        kept = [
+            entry._replace(deleted=sorted(segment.deleted))
+            for entry, segment in zip(manifest.segments, index.segments, strict=True)
+            if len(segment.deleted) < len(segment)
+        ]
+    return manifest._replace(segments=kept + merged)
+
+
+def _take_copies(segments: list[Segment], names: list[str]) -> Iterator[Commit]:
+    for name in names:
+        places = [(segment, number) for segment in segments for number in segment.named(name)]
+        if len(places) > 1:
+            yield from merge_all([load(segment, number) for segment, number in places])
+            for segment, number in places:
+                segment.deleted.add(number)
+
+
+def _find_crowded_tier(segments: list[SegmentEntry]) -> list[SegmentEntry]:
+    """Each segment costs a search time to open; each merge copies. Tiers four times apart bound both."""
+    tiers = defaultdict(list)
+    for entry in segments:
+        if entry.size < _FULL_SEGMENT_BYTES:
+            tiers[int(log(max(entry.size / _SMALLEST_TIER_BYTES, 1), 4))].append(entry)
+    for _, tier in sorted(tiers.items()):
+        # Large segments wait longer, so that an import on many cores does not end in copying them all.
+        if len(tier) > (24 if tier[0].size > _LARGE_SEGMENT_BYTES else 3):
+            return tier[:9]
+    return []
+
+
+def _merge_segments(folder: Path, manifest: Manifest, chosen: list[SegmentEntry]) -> Manifest:
+    writer = SegmentWriter(new_segment_folder(folder))
+    with closing(WhooshIndex(folder, manifest._replace(segments=chosen))) as index:
+        writer.absorb(index.segments)
+    others = [entry for entry in manifest.segments if entry not in chosen]
+    return manifest._replace(segments=[*others, finish_segment(writer)])

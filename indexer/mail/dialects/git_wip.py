@@ -1,0 +1,59 @@
+"""The ASF's mailer before gitbox. It splits a large commit between files, over several mails."""
+
+import re
+
+from indexer.diff.diffstat import StatRow, parse_rows
+from indexer.diff.gitlog import author_name, find_title
+from indexer.diff.parse import Damage, parse_diff
+from indexer.mail.dialects.footers import without_footer
+from indexer.mail.message import parse_date
+from indexer.model import Commit, Extent, Mail
+
+_PUSH_INTRO = re.compile(r"\s*+(?:Repository: .*+\s++)?Updated (?:Branches|Tags):(?:\s++refs/.*+)++")
+_FIELDS = re.compile(
+    r"^Project: \S*?([^/\s]++)/repo\s++(?:(?:Commit|Tree|Diff): http\S++\s++)++Branch: (\S++)\s++"
+    r"Commit: ([0-9a-f]{40})\b((?:[ \r]*+\n(?:Parents|Author|Authored|Committer|Committed):.*+)*+)",
+    re.MULTILINE,
+)
+# Stands before each file's diff. In a later part it is the only link to the commit.
+_FILE_LINK = re.compile(r"\n\n?https?://\S*?([^/\s]++)/blob/([0-9a-f]{7,40})/.*+\n-{70}[ \r]*+(?=\n)")
+_COUNTER = re.compile(r"\[(\d{1,4})/\d{1,4}\]")
+_TRUNCATED = "\n<TRUNCATED>"
+
+
+def parse(mail: Mail) -> list[Commit] | None:
+    text, damage = without_footer("\n" + mail.body.lstrip())
+    link = _FILE_LINK.search(text)
+    intro = _PUSH_INTRO.match(text)
+    fields = _FIELDS.search(text, 0, link.start() if link else len(text))
+    counter = _COUNTER.search(mail.subject)
+    position = int(counter[1]) if counter else 1
+    diffs = text[link.start() :] if link else ""
+    if fields:
+        commit = _described(fields, text[intro.end() if intro else 0 : fields.start()], damage)
+        rows = parse_rows(text[fields.end() : link.start() if link else None])
+        return _with_files(commit._replace(position=position), diffs, rows, damage)
+    if link and not link.start():
+        return _with_files(Commit(link[1], link[2], 0, position, extent=Extent.PARTIAL), diffs, [], damage)
+    return [] if intro else None
+
+
+def _described(found: re.Match[str], message: str, damage: Damage) -> Commit:
+    repo, ref, digits, lines = found.groups()
+    fields = {name: value.strip() for name, _, value in (line.partition(":") for line in lines.split("\n"))}
+    return Commit(
+        repo,
+        digits,
+        parse_date(fields.get("Committed", "")) or 0,
+        branches=(ref.removeprefix("refs/heads/"),) if ref.startswith("refs/heads/") else (),
+        author=author_name(fields.get("Author", "")),
+        subject=find_title(message, stripped=damage.stripped),
+        is_merge=" " in fields.get("Parents", ""),
+    )
+
+
+def _with_files(commit: Commit, diffs: str, rows: list[StatRow], damage: Damage) -> list[Commit]:
+    """An oversized file is cut and others follow it, so each stretch is a copy of its own."""
+    *cut, last = _FILE_LINK.sub("", diffs).split(_TRUNCATED)
+    copies = [commit._replace(files=parse_diff(last, rows, damage))]
+    return copies + [commit._replace(files=parse_diff(text, [], damage._replace(cut=True))) for text in cut]

@@ -1,0 +1,103 @@
+"""Decodes a stored mail: an RFC 822 message, or an archive's plain view."""
+
+import logging
+import re
+from collections.abc import Callable
+from datetime import UTC
+from email.header import decode_header
+from email.message import Message
+from email.parser import BytesHeaderParser
+from email.utils import parsedate_to_datetime
+from functools import partial
+
+from w3lib.encoding import resolve_encoding
+
+from indexer import limits
+from indexer.errors import MailNotUnderstood
+from indexer.mail import plain_view
+from indexer.model import CLIP, Mail
+
+logging.getLogger("mailparser").setLevel(logging.CRITICAL)
+
+_NEEDS_DECODING = re.compile(rb"(?im)^content-(?:type:\s*+(?!text/plain)|transfer-encoding:\s*+(?![78]bit))")
+# Text copied from a web page has no-break spaces where no mailer puts one: as indent, or in its first line.
+_PASTED = re.compile(r"\A\s*+[^\n\xa0]*+\xa0|\n\xa0")
+_ADDRESS = re.compile(r"[\w.+-]{1,100}@[\w.-]{1,200}")
+_LIST_ID = re.compile(r"(?:^|<)([\w+-]{1,100})\.([\w.-]{1,200})(?:>|$)")
+
+
+def parse_mail(raw: bytes) -> Mail:
+    if plain_view.is_plain_view(raw):
+        return plain_view.parse(_clean(raw.decode(errors="replace")))
+    end = limits.HEADER_END.search(raw)
+    head, body = (raw[: end.end()], raw[end.end() :]) if end else (raw, b"")
+    if len(head) > limits.HEADER_BYTES:
+        raise MailNotUnderstood(f"its header is past the limit of {limits.HEADER_BYTES // limits.MIB} MiB")
+    # Most commit mail is one unencoded part, which needs no MIME parser.
+    plain = not _NEEDS_DECODING.search(head)
+    message = BytesHeaderParser().parsebytes(head) if plain else _parse_mime(raw)
+    text = _decode(body, message.get_content_charset()) if plain else _find_text(message)
+    header = partial(_decode_header, message)
+    return Mail(header("subject"), parse_date(header("date")), _find_list(header), _clean(text), header)
+
+
+def _parse_mime(raw: bytes) -> Message:
+    import mailparser  # takes as long to load as a small import takes in all
+
+    message: Message = mailparser.parse_from_bytes(raw).message
+    return message
+
+
+def parse_date(text: str) -> int | None:
+    try:
+        moment = parsedate_to_datetime(text)
+        # The zone -0000 comes back naive, and means UTC.
+        return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    except (ValueError, OverflowError):
+        return None
+
+
+def _find_text(message: Message) -> str:
+    """The first plain part, else the first of HTML. Taken as bytes: mail-parser's text would alter a diff."""
+    for kind in ("text/plain", "text/html"):
+        for part in message.walk():
+            payload = part.get_payload(decode=True) if part.get_content_type() == kind else None
+            if isinstance(payload, bytes):
+                # mail-parser's own method raises for a label that is ill formed.
+                text = _decode(payload, Message.get_content_charset(part))
+                return text if kind == "text/plain" else plain_view.without_tags(text)
+    return ""
+
+
+def _decode(data: bytes, charset: str | None) -> str:
+    """UTF-8 stands in for an unknown label, and for ASCII, which mailers claim for any bytes."""
+    encoding = resolve_encoding(charset) if charset and "ascii" not in charset else None
+    return data.decode(encoding or "utf-8", errors="replace")
+
+
+def _clean(text: str) -> str:
+    """A CRLF copy loses one CR a line. In any other, a CR is part of the changed file."""
+    if len(text) > limits.MAIL_LINES and text.count("\n") > limits.MAIL_LINES:
+        raise MailNotUnderstood(f"it is past the limit of {limits.MAIL_LINES:,} lines")
+    if "\r" in text and text.count("\n") - text.count("\r\n") <= 1:
+        text = text.replace("\r\n", "\n")
+    if "\xa0" in text and _PASTED.search(text):
+        text = text.replace("\xa0", " ")
+    return text.replace(CLIP, "\ufffd")
+
+
+def _decode_header(message: Message, name: str) -> str:
+    value = message.get(name, "")
+    if not isinstance(value, str) or "=?" in value:
+        words = decode_header(value)
+        value = "".join(word if isinstance(word, str) else _decode(word, charset) for word, charset in words)
+    return " ".join(value.split())
+
+
+def _find_list(header: Callable[[str], str]) -> str:
+    if posted := _ADDRESS.search(header("list-post")):
+        return posted[0].lower()
+    if identified := _LIST_ID.search(header("list-id")):
+        return f"{identified[1]}@{identified[2]}".lower()
+    addressed = _ADDRESS.search(header("to"))
+    return addressed[0].lower() if addressed else ""

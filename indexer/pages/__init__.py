@@ -1,1 +1,0 @@
-"""Generated pages, compared as a reader sees them."""

@@ -1,0 +1,189 @@
+"""The record: raw mail in one SQLite file, from which the index can always be rebuilt."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from indexer.errors import StoreUnusable
+from indexer.store import crawl_state, watches
+from indexer.store.packing import ZstdError, pack, unpack
+
+FORMAT = 1
+FILE_NAME = "store.sqlite3"
+
+_SCHEMA = """
+CREATE TABLE identity (id TEXT NOT NULL);
+INSERT INTO identity VALUES (lower(hex(randomblob(16))));
+
+CREATE TABLE mail (
+    id INTEGER PRIMARY KEY,
+    digest BLOB NOT NULL UNIQUE,
+    size INTEGER NOT NULL,
+    packed BLOB NOT NULL
+);
+-- A known mail arrives again when it brings a new list or link. The index follows this table.
+CREATE TABLE arrival (
+    id INTEGER PRIMARY KEY,
+    mail_id INTEGER NOT NULL REFERENCES mail,
+    list_name TEXT NOT NULL,
+    url TEXT NOT NULL,
+    is_first INTEGER NOT NULL,
+    UNIQUE (mail_id, list_name, url)
+);
+"""
+
+
+class Arrival(NamedTuple):
+    """A stored mail, and where it came from. `id` grows with each arrival."""
+
+    id: int
+    list_name: str
+    url: str
+    is_first: bool
+    size: int
+    packed: bytes
+
+
+def mail_digest(raw: bytes) -> bytes:
+    """Equal for copies that differ only in line ends, as one from an mbox and one from a file do."""
+    from hashlib import sha256  # searches open the store too, and never hash
+
+    return sha256((raw.replace(b"\r\n", b"\n") if b"\r" in raw else raw).rstrip(b"\n")).digest()
+
+
+def is_intact(packed: bytes, digest: bytes) -> bool:
+    try:
+        return mail_digest(unpack(packed)) == digest
+    except ZstdError:
+        return False
+
+
+class Store:
+    """Changes last once `commit` returns. Only the holder of the writer's lock makes any."""
+
+    def __init__(self, home: Path, db: sqlite3.Connection, *, exists: bool = True) -> None:
+        self.home = home
+        self.db = db
+        self.exists = exists
+        self.sources = crawl_state.Sources(db)
+        self.watches = watches.Watches(db)
+
+    @classmethod
+    def open(cls, home: Path, *, create: bool = False) -> "Store":
+        """Without `create`, a store that does not exist reads as empty and leaves no file behind."""
+        path = home / FILE_NAME
+        if create and not path.exists():
+            _create_file(path)
+        if not path.exists():
+            return cls(home, _create_tables(sqlite3.connect(":memory:")), exists=False)
+        # Even a reader makes files beside a store in WAL mode, unless told that it cannot change.
+        frozen = not create and not os.access(home, os.W_OK) and not Path(f"{path}-wal").exists()
+        db = sqlite3.connect(f"{path.absolute().as_uri()}?immutable={int(frozen)}", timeout=30, uri=True)
+        try:
+            _check_format(db, path)
+        except BaseException:
+            db.close()
+            raise
+        db.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+        return cls(home, db)
+
+    def close(self) -> None:
+        self.db.close()
+
+    def commit(self) -> None:
+        self.db.commit()
+
+    def rollback(self) -> None:
+        self.db.rollback()
+
+    def identity(self) -> str:
+        return str(self.db.execute("SELECT id FROM identity").fetchone()[0])
+
+    def fingerprint(self, arrival: int) -> str:
+        """Ties an index to its store. A restored backup reuses numbers, but for other mail."""
+        query = """SELECT identity.id || hex(coalesce(digest, '')) FROM identity
+                   LEFT JOIN arrival ON arrival.id = ? LEFT JOIN mail ON mail.id = mail_id"""
+        return str(self.db.execute(query, (arrival,)).fetchone()[0])
+
+    def add(self, raw: bytes, list_name: str = "", url: str = "") -> bool:
+        """Keep a mail, and say whether it is new."""
+        digest = mail_digest(raw)
+        known = self.db.execute("SELECT id, packed FROM mail WHERE digest = ?", (digest,)).fetchone()
+        if known:
+            mail_id, packed = known
+            if not is_intact(packed, digest):
+                self.db.execute("UPDATE mail SET packed = ? WHERE id = ?", (pack(raw), mail_id))
+        else:
+            row = (digest, len(raw), pack(raw))
+            mail_id = self.db.execute("INSERT INTO mail VALUES (NULL, ?, ?, ?)", row).lastrowid
+        if not known or list_name or url:
+            arrival = (mail_id, list_name, url, not known)
+            self.db.execute("INSERT OR IGNORE INTO arrival VALUES (NULL, ?, ?, ?, ?)", arrival)
+        return not known
+
+    def last_arrival(self) -> int:
+        return int(self.db.execute("SELECT coalesce(max(id), 0) FROM arrival").fetchone()[0])
+
+    def count_mails(self) -> int:
+        return int(self.db.execute("SELECT count(*) FROM arrival WHERE is_first").fetchone()[0])
+
+    def bytes_after(self, arrival: int) -> int:
+        query = "SELECT total(size) FROM arrival JOIN mail ON mail.id = mail_id WHERE arrival.id > ?"
+        return int(self.db.execute(query, (arrival,)).fetchone()[0])
+
+    def damaged_mails(self) -> list[str]:
+        """The link, or else the number, of each mail whose bytes are not those that were stored."""
+        query = "SELECT id, packed, digest, (SELECT max(url) FROM arrival WHERE mail_id = mail.id) FROM mail"
+        rows = self.db.execute(query)
+        return [
+            url or f"number {number}" for number, packed, digest, url in rows if not is_intact(packed, digest)
+        ]
+
+    def sizes_after(self, arrival: int) -> Iterator[tuple[int, int]]:
+        """Each later arrival, with the bytes of its mail."""
+        query = """SELECT arrival.id, size FROM arrival JOIN mail ON mail.id = mail_id
+                   WHERE arrival.id > ? ORDER BY arrival.id"""
+        return self.db.execute(query, (arrival,))
+
+    def arrivals(self, ids: Iterable[int]) -> Iterator[Arrival]:
+        query = """SELECT arrival.id, list_name, url, is_first, size, packed
+                   FROM arrival JOIN mail ON mail.id = mail_id WHERE arrival.id = ?"""
+        return (Arrival._make(row) for number in ids for row in self.db.execute(query, (number,)))
+
+
+def _create_tables(db: sqlite3.Connection) -> sqlite3.Connection:
+    db.executescript(
+        f"BEGIN; {_SCHEMA} {crawl_state.SCHEMA} {watches.SCHEMA} PRAGMA user_version = {FORMAT}; COMMIT;"
+    )
+    return db
+
+
+def _create_file(path: Path) -> None:
+    """Built aside and renamed, so that a store without tables is always damage, never a killed start."""
+    draft = path.with_name(f"{path.name}.new")
+    for leftover in path.parent.glob(f"{draft.name}*"):
+        leftover.unlink()
+    for orphan in (Path(f"{path}-wal"), Path(f"{path}-shm")):
+        if orphan.exists():  # SQLite would replay a former store's log into the new one
+            orphan.replace(f"{orphan}.old")
+    os.close(os.open(draft, os.O_CREAT | os.O_WRONLY, 0o600))
+    db = sqlite3.connect(draft)
+    try:
+        # In WAL mode a search reads while a crawl writes.
+        _create_tables(db).execute("PRAGMA journal_mode = WAL")
+    finally:
+        db.close()
+    draft.replace(path)
+
+
+def _check_format(db: sqlite3.Connection, path: Path) -> None:
+    (found,) = db.execute("PRAGMA user_version").fetchone()
+    if found > FORMAT:
+        raise StoreUnusable(
+            f"{path} has store format {found}, from a newer dsearch; this one reads format {FORMAT}. "
+            "Upgrade dsearch."
+        )
+    if found < 1:
+        raise StoreUnusable(f"{path} is empty or not a dsearch store; restore it from a backup, or delete it")

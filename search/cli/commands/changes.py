@@ -1,0 +1,48 @@
+"""`dsearch changes`"""
+
+from typing import Any
+
+import click
+
+from search.cli import options
+from search.cli.output import finish, print_rows
+from search.cli.reading import open_history
+from search.cli.terminal import note
+from search.cli.text.changes import print_changes
+from search.query.query import Query
+from search.records import Record
+
+_MANY_COMMITS = 2000  # some seconds' worth
+
+
+@click.command("changes", short_help="Symbols and pages that came, went or changed.")
+@options.filter_options
+@options.order_options
+@click.option(
+    "--diff", is_flag=True, help="List every member and page, each with its lines before and after."
+)
+@options.format_option
+@options.data_options
+def command(diff: bool, form: str, **fields: Any) -> None:
+    """List the declared symbols and the pages that were added, removed, renamed or retyped.
+
+    CSV and JSONL have a search's columns, and then `name` and `kind` (symbol or page).
+
+    \b
+    Examples:
+      dsearch changes --since 2025-08-13 --until 2025-08-13
+      dsearch changes --since 73ca8f6233 --verdict removed --format csv
+    """
+    with open_history() as history:
+        changes = history.changes(query := Query(**fields))
+        if form == "text":
+            commits = changes.coverage.searched.commits
+            if commits > _MANY_COMMITS and not (query.limit or query.paths):
+                note(
+                    f"Reading {commits:,} commits before anything is printed; --since or -n would be quicker."
+                )
+            print_changes(changes, whole=diff)
+        else:
+            rows = ((*change.record, change.name, change.kind) for change in changes)
+            print_rows(form, (*Record._fields, "name", "kind"), rows)
+        finish(changes.coverage, form)

@@ -1,0 +1,79 @@
+"""One commit as `show` and its web page give it: the real changes first, the other files counted."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from indexer.model import Commit, Status
+from search.event import Event
+from search.present.events import view_event
+from search.present.wording import counted
+from search.verdicts.finding import Finding
+from search.verdicts.rule import Verdict
+
+
+class FileGroup(NamedTuple):
+    heading: str
+    """With the count, as "Noise: 3 files"."""
+    findings: Sequence[Finding]
+
+
+class CommitView(NamedTuple):
+    commit: Commit
+    why_no_files: str
+    """Empty when it has files."""
+    real: FileGroup
+    unseen: list[FileGroup]
+    """The files whose change is unknown, and those without a diff."""
+    noise: FileGroup
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for group in (self.real, *self.unseen, self.noise) for finding in group.findings]
+
+
+def view_commit(event: Event) -> CommitView:
+    real, unknown, missing, noise = [], [], [], []
+    for finding in (*event.findings, *event.noise):
+        if finding.file.status == Status.LISTED:
+            missing.append(finding)
+        elif finding.verdict == Verdict.NOISE:
+            noise.append(finding)
+        elif finding.verdict == Verdict.UNKNOWN:
+            unknown.append(finding)
+        else:
+            real.append(finding)
+    groups = (
+        _group("Unknown, because lines are clipped or cut", unknown),
+        _group("Changed, but the mail has no diff", missing),
+    )
+    unseen = [group for group in groups if group.findings]
+    return CommitView(
+        event.commit, _why_no_files(event), _real_group(real, unseen), unseen, _noise_group(noise)
+    )
+
+
+def _group(title: str, findings: list[Finding]) -> FileGroup:
+    return FileGroup(f"{title}: {counted(len(findings), 'file')}", findings)
+
+
+def _real_group(findings: list[Finding], unseen: list[FileGroup]) -> FileGroup:
+    if findings:
+        return _group("Real changes", findings)
+    return FileGroup("Real changes: none seen" if unseen else "Real changes: none", [])
+
+
+def _noise_group(findings: list[Finding]) -> FileGroup:
+    lines = sum(finding.file.plus + finding.file.minus for finding in findings)
+    return FileGroup(
+        f"Noise: {counted(len(findings), 'file')} with {counted(lines, 'changed line')}", findings
+    )
+
+
+def _why_no_files(event: Event) -> str:
+    if event.findings[0].file.path:
+        return ""
+    if caveat := view_event(event, "").caveat:
+        return f"{caveat.capitalize()}."
+    if event.commit.is_merge:
+        return "It changes no files of its own: the diffs of a merge are in the commits that it merges."
+    return "It changes no files of its own."

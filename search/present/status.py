@@ -1,0 +1,56 @@
+"""What a data folder holds and lacks, as labelled rows."""
+
+from typing import NamedTuple
+
+from indexer.index.interface import Field, StoreReport
+from indexer.store.crawl_state import SourceStatus
+from search.api import History
+from search.present.wording import counted, some_of
+from search.query.dates import iso_time
+
+
+class StatusRow(NamedTuple):
+    label: str
+    values: list[str]
+
+
+def describe_contents(history: History) -> list[StatusRow]:
+    coverage, index = history.coverage(), history.index
+    rows = [StatusRow("Other stores", [_describe_store(report) for report in index.other_stores])]
+    if coverage.store_is_empty:
+        return [*rows, StatusRow("Held", [str(coverage)])]
+    mails = history.store.count_mails() + sum(report.mails for report in index.other_stores)
+    reasons = sorted(index.not_understood.items(), key=lambda item: -item[1])
+    return [
+        *rows,
+        StatusRow("Held", [f"{counted(mails, 'mail')}: {coverage.span()}"]),
+        StatusRow("Repositories", [some_of(sorted(index.vocabulary(Field.REPO)))]),
+        StatusRow("Lists", [some_of(sorted(index.vocabulary(Field.LIST)))]),
+        StatusRow("Missing", coverage.gaps() or ["nothing that is known"]),
+        StatusRow("Not understood", [f"{counted(number, 'mail')}: {reason}" for reason, number in reasons]),
+    ]
+
+
+def _describe_store(report: StoreReport) -> str:
+    return f"{report.store}: {counted(report.mails, 'mail')}, last wrote {iso_time(report.written_at)}"
+
+
+def describe_source(source: SourceStatus) -> list[StatusRow]:
+    months = " to ".join(dict.fromkeys(filter(None, (source.first_month, source.last_month))))
+    return [
+        StatusRow("Held", [f"{counted(source.mails, 'mail')}, {months}" if months else "nothing yet"]),
+        StatusRow("Last success", [iso_time(source.last_success) if source.last_success else "never"]),
+        StatusRow("Last error", [source.last_error or "none"]),
+        StatusRow("Gaps", _source_gaps(source) or ["none"]),
+    ]
+
+
+def _source_gaps(source: SourceStatus) -> list[str]:
+    gaps = []
+    if source.failed_months:
+        gaps.append(f"failed: {some_of(source.failed_months)}")
+    if source.pending_months:
+        gaps.append(f"not crawled yet: {some_of(source.pending_months)}")
+    if source.unfetched_mails:
+        gaps.append(f"{counted(source.unfetched_mails, 'listed mail')} could not be fetched")
+    return gaps

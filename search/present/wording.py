@@ -1,0 +1,35 @@
+"""Phrases that many messages share."""
+
+from collections.abc import Sequence
+
+from indexer.model import Commit, is_revision
+
+_MOST_NAMED = 8
+_SHORT_HASH = 10
+_USUAL_BRANCHES = {"main", "master", "trunk", "asf-site", "gh-pages"}
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+
+
+def some_of(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def short_hash(digits: str) -> str:
+    return digits if is_revision(digits) else digits[:_SHORT_HASH]
+
+
+def short_built_from(commit: Commit) -> str:
+    return commit.built_from.removesuffix(commit.revision) + short_hash(commit.revision)
+
+
+def name_commit(commit: Commit) -> str:
+    name = f"{commit.repo} {short_hash(commit.hash)}"
+    if commit.branches and _USUAL_BRANCHES.isdisjoint(commit.branches):
+        name += f" on {commit.branches[0]}"
+    if commit.built_from:
+        name += f", built from {short_built_from(commit)}"
+    return name

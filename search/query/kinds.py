@@ -1,0 +1,153 @@
+"""A query's text can be a symbol, a path or a hash. Each kind's lookup picks commits and judges them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from indexer import limits
+from indexer.copies import same_hash
+from indexer.errors import BadQuery
+from indexer.index.interface import HASH_PREFIX, AnyOf, Field, Index
+from indexer.model import Commit, Extent, FileChange
+from search.present.safe_text import encodable
+from search.query.matcher import Matcher, TextMatcher
+from search.query.paths import PathLookup
+from search.query.query import Query
+from search.verdicts.file import judge_file
+from search.verdicts.finding import Finding
+from search.verdicts.lines import lives_on_in_copy
+from search.verdicts.rule import Verdict
+from search.verdicts.symbol import judge_symbol
+
+# A bare hash, a built-from revision, or the address of a commit on the web.
+_HASH = re.compile(r"(?:\S*(?:@|/commits?/|[;?]h=))?([0-9a-f]{4,64}|r\d{1,12})(?:[#?/]\S*)?", re.IGNORECASE)
+
+
+class Lookup(Protocol):
+    def groups(self, *, noise: bool) -> Sequence[AnyOf]:
+        """Terms that a commit needs; with `noise`, also for a finding that is noise."""
+
+    def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
+        """Findings, each with its file's place in the commit."""
+
+
+class EveryFile:
+    def groups(self, *, noise: bool) -> Sequence[AnyOf]:
+        return []
+
+    def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
+        return enumerate(map(judge_file, commit.files))
+
+
+class SymbolLookup:
+    def __init__(self, index: Index, query: Query) -> None:
+        self._index = index
+        self._matcher = make_matcher(query)
+        self._verdicts = set(query.verdicts)
+        self.prefilter = self._matcher.prefilter
+
+    def groups(self, *, noise: bool) -> Sequence[AnyOf]:
+        return self._matcher.required_terms(self._index, (Field.CHANGED, Field.NOISE)[: 1 + noise])
+
+    def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
+        files = commit.own_files
+        wanted = self._verdicts
+        if Verdict.MOVED in wanted and any(file.copied_from for file in files):
+            wanted = wanted | {Verdict.REMOVED}
+        found = {
+            at: finding
+            for at, file in enumerate(files)
+            if (finding := judge_symbol(file, self._matcher, wanted))
+        }
+        for at, finding in found.items():
+            if finding.verdict == Verdict.REMOVED and lives_on_in_copy(files, finding.file, finding.gone):
+                finding = finding._replace(verdict=Verdict.MOVED, replaced_by=None)
+            yield at, finding
+
+
+class HashLookup:
+    """A commit's own hash, the revision that it was built from, or one of its blobs."""
+
+    def __init__(self, index: Index, digits: str) -> None:
+        self._digits = digits.lower()
+        start = self._digits[:HASH_PREFIX]
+        known = (index.spellings if len(start) == HASH_PREFIX or "r" in start else index.vocabulary)(
+            Field.HASH, start
+        )
+        self.terms = [(Field.HASH, term) for term in known if self._same(term) or term == start]
+
+    def groups(self, *, noise: bool) -> Sequence[AnyOf]:
+        return [self.terms]
+
+    def names(self, commit: Commit) -> bool:
+        return self._same(commit.hash) or self._same(commit.revision)
+
+    def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
+        whole = self.names(commit)
+        for at, file in enumerate(commit.own_files):
+            if whole or self._same(file.old_blob) or self._same(file.new_blob):
+                yield at, judge_file(file)
+        if whole and not commit.own_files:
+            known = commit.extent == Extent.LISTED or commit.is_merge
+            yield -1, Finding(FileChange("", complete=known), Verdict.CHANGED if known else Verdict.UNKNOWN)
+
+    def _same(self, digits: str) -> bool:
+        """Either may be the shorter, since mail abbreviates too."""
+        return same_hash(self._digits, digits) or (
+            len(digits) >= HASH_PREFIX and same_hash(digits, self._digits)
+        )
+
+
+def hash_lookup(index: Index, text: str) -> HashLookup | None:
+    found = _HASH.fullmatch(text.strip())
+    return HashLookup(index, found[1]) if found else None
+
+
+def find_lookups(index: Index, query: Query) -> list[Lookup]:
+    """Where two lookups find the same file, the earlier one's finding stands."""
+    if query.text is None:
+        return [EveryFile()]
+    text = _checked_text(query)
+    if query.regex:
+        return [SymbolLookup(index, query)]
+    lookups: list[Lookup] = []
+    if query.read_as == "commit":
+        if not (hashed := hash_lookup(index, text)):
+            raise BadQuery(f"{text!r} is not a hash of at least 4 digits, nor a revision like r123")
+        return [hashed]
+    may_be_hash = query.read_as is None and (len(text) >= HASH_PREFIX or text[0] in "rR")
+    if may_be_hash and (hashed := hash_lookup(index, text)) and hashed.terms:
+        lookups.append(hashed)
+    if query.read_as != "symbol":
+        page = PathLookup(index, text, case_sensitive=_is_case_sensitive(query))
+        lookups += [page] if page.paths else []
+    if query.read_as != "page":
+        lookups.append(SymbolLookup(index, query))
+    return lookups
+
+
+def make_matcher(query: Query) -> Matcher:
+    text = _checked_text(query)
+    if not query.regex:
+        return TextMatcher(text, case_sensitive=_is_case_sensitive(query))
+    from search.query.regex import RegexMatcher, has_capital  # only this kind of query pays for RE2
+
+    sensitive = has_capital(text) if query.case_sensitive is None else query.case_sensitive
+    return RegexMatcher(text, case_sensitive=sensitive)
+
+
+def _is_case_sensitive(query: Query) -> bool:
+    if query.case_sensitive is None:
+        return any(character.isupper() for character in query.text or "")
+    return query.case_sensitive
+
+
+def _checked_text(query: Query) -> str:
+    text = encodable(query.text or "")
+    if len(text) > limits.QUERY_CHARACTERS:
+        raise BadQuery(f"the query is past the length limit of {limits.QUERY_CHARACTERS:,} characters")
+    if not text.strip():
+        raise BadQuery("the query is empty; give a symbol, a page or a hash")
+    if query.regex and query.read_as not in (None, "symbol"):
+        raise BadQuery("a regular expression searches changed lines; a path filter chooses the files")
+    return text if query.regex else text.strip()

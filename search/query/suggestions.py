@@ -1,0 +1,68 @@
+"""Other queries that may find what this one did not."""
+
+import re
+
+from indexer.index.interface import Field, Index
+from indexer.index.words import fold
+from indexer.model import SHORTENED, path_ending
+from search.present.safe_text import encodable
+from search.query.query import Query
+
+_QUALIFIED = re.compile(r"(?:\w+(?:::|\.))+([^\W\d]\w*)")
+_MOST = 3
+_LEAST_SIMILARITY = 0.78
+
+
+def find_suggestions(index: Index, query: Query, *, missed: bool) -> list[str]:
+    text = encodable(query.text or "").strip()
+    if query.regex or query.read_as == "commit" or not text:
+        return []
+    qualified = _QUALIFIED.fullmatch(text)
+    is_page = bool(index.spellings(Field.ENDING, path_ending(text)))
+    if not missed:
+        # Source rarely spells a qualified name out.
+        return (
+            [qualified[1]]
+            if qualified and not is_page and index.spellings(Field.CHANGED, qualified[1])
+            else []
+        )
+    found = []
+    if "." in text or "/" in text:
+        name = re.split(r"[?#]", text)[0].rpartition("/")[2]
+        names = {path.rpartition("/")[2] for path in _holding_a_part(index, Field.PATH, name)}
+        found = _nearest(name, {known for known in names if not known.startswith(SHORTENED)})
+    word = qualified[1] if qualified else text.removesuffix("()")
+    if not found and re.fullmatch(r"\w{3,}", word):
+        spellings = index.spellings(Field.CHANGED, word)
+        # A word that is held as it was typed was missed for a filter, which no other spelling avoids.
+        found = [word] if word in spellings else sorted(spellings)[:_MOST]
+        found = found or _nearest(
+            word, {term for term in _holding_a_part(index, Field.CHANGED, word) if "." not in term}
+        )
+    return [suggestion for suggestion in found if suggestion != text]
+
+
+def _holding_a_part(index: Index, field: Field, word: str) -> set[str]:
+    """One slip of the keys, even a swap, leaves the start or the end whole."""
+    size = max(2, (len(word) - 1) // 2)
+    if len(word) <= 2:
+        return set()
+    return set().union(*(index.vocabulary(field, part, whole=False) for part in (word[:size], word[-size:])))
+
+
+def _nearest(word: str, known: set[str]) -> list[str]:
+    from difflib import get_close_matches
+
+    spelled = {fold(term): term for term in sorted(known)}
+    word, slack = fold(word), max(2, len(word) // 4)
+    letters = set(word)
+    alike = [
+        term
+        for term in spelled
+        if abs(len(term) - len(word)) <= slack and len(letters ^ set(term)) <= 2 * slack
+    ]
+    close = get_close_matches(word, alike, _MOST, _LEAST_SIMILARITY)
+    longer = sorted(
+        (term for term in spelled if word in term and term not in close), key=lambda term: (len(term), term)
+    )
+    return [spelled[term] for term in (*close, *longer)][:_MOST]

@@ -1,0 +1,41 @@
+"""Opens a data folder for reading, first repairing an index that a crash or an upgrade left behind."""
+
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from indexer.errors import IndexUnusable, WriterBusy
+from indexer.location import WHOOSH, IndexAddress
+from search.api import History
+
+if TYPE_CHECKING:
+    from indexer.writer import ShowProgress
+
+
+def open_repaired(
+    home: Path, address: IndexAddress, note: Callable[[str], None], progress: "ShowProgress"
+) -> History:
+    if address.cluster:
+        return History(home, address)  # a search never sends this machine's mail anywhere
+    try:
+        history = History(home, address)
+    except IndexUnusable as fault:
+        note(f"Rebuilding the index from the stored mail, because {fault}.")
+        _update_index(home, progress, rebuild=True)
+        return History(home, address)
+    if history.index.indexed_through == history.store.last_arrival():
+        return history
+    try:
+        _update_index(home, progress, rebuild=False)
+    except (WriterBusy, OSError, sqlite3.OperationalError):
+        return history  # a running or later writer catches up; the coverage line counts what is missing
+    history.close()
+    return History(home, address)
+
+
+def _update_index(home: Path, progress: "ShowProgress", *, rebuild: bool) -> None:
+    from indexer.writer import open_writer  # a search rarely writes
+
+    with open_writer(home, WHOOSH, repair=False) as writer:
+        writer.index(rebuild=rebuild, progress=progress)

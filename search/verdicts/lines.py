@@ -1,0 +1,132 @@
+"""One file's hunks, line by line, alike for generated pages and for files that people write."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from indexer.code.languages import find_declared
+from indexer.diff.net_lines import cancel, changed_lines
+from indexer.model import CLIP, FileChange, Mark
+
+SURE = (Mark.REAL, Mark.REPEATED)
+DOUBTFUL = (Mark.CLIPPED, Mark.AMBIGUOUS)
+EXCERPT_CHARACTERS = 300
+_ELLIPSIS = "…"
+
+
+class Block(NamedTuple):
+    """The uncancelled lines of one run of changed lines."""
+
+    start: int
+    removed: list[int]
+    added: list[int]
+
+
+class Lines:
+    def __init__(self, file: FileChange) -> None:
+        self.file = file
+        self.raw = file.hunks.split("\n")
+        self.readable = file.rendering.text.split("\n") if file.rendering and file.rendering.text else None
+
+    @cached_property
+    def changed(self) -> list[int]:
+        return changed_lines(self.raw)
+
+    def side(self, number: int) -> str:
+        return self.raw[number][:1]
+
+    def on_side(self, side: str, numbers: Iterable[int]) -> list[int]:
+        return [at for at in numbers if self.raw[at][0] == side]
+
+    def is_clipped(self, number: int) -> bool:
+        return self.raw[number].endswith(CLIP)
+
+    def written(self, number: int) -> str:
+        return self.raw[number][1:].removesuffix(CLIP)
+
+    def text(self, number: int) -> str:
+        """As a reader sees it. A line of nothing but markup is given as written."""
+        return (self.readable[number] if self.readable else "") or self._key(number)
+
+    def declares(self, number: int) -> str | None:
+        if self.file.rendering and self.file.is_generated:
+            return self.file.rendering.declared.get(number)
+        return find_declared(self.file.path, self.written(number))
+
+    @cached_property
+    def declared_in_context(self) -> set[str | None]:
+        return {self.declares(at) for at, line in enumerate(self.raw) if line.startswith(" ") and "(" in line}
+
+    def marks(self, wanted: Sequence[int]) -> Mapping[int, str]:
+        """`wanted` must hold every changed line that equals one in it."""
+        if self.file.rendering and self.file.is_generated:
+            return {at: self.file.rendering.marks[at] for at in wanted}
+        if CLIP not in self.file.hunks:
+            marks = self._cancel(wanted)
+            # Otherwise the lines around them decide which of several equal lines are left over.
+            if len(set(marks.values())) == 1:
+                return marks
+        return {at: self.all_marks[at] for at in wanted}
+
+    @cached_property
+    def all_marks(self) -> Mapping[int, str]:
+        return self.marks(self.changed) if self.file.is_generated else self._cancel(self.changed)
+
+    def unpaired(self, numbers: Sequence[int]) -> list[int]:
+        """Some of these lines that cannot cancel against any of them, found quicker than by cancelling."""
+        old, new = ({self._key(at): at for at in self.on_side(side, numbers)} for side in "-+")
+        return [old[key] if key in old else new[key] for key in old.keys() ^ new.keys()]
+
+    def _key(self, number: int) -> str:
+        return " ".join(self.written(number).split())
+
+    def _cancel(self, numbers: Sequence[int]) -> dict[int, str]:
+        keys = {at: self._key(at) for at in numbers}
+        marks = cancel(self.raw, keys, may_cancel_clipped=lambda _: False)
+        marks.update({at: Mark.AMBIGUOUS for at in self.file.ambiguous_lines if at in marks})
+        return marks
+
+    def block(self, number: int) -> "Block":
+        return self._blocks[number]
+
+    @cached_property
+    def _blocks(self) -> dict[int, "Block"]:
+        blocks: dict[int, Block] = {}
+        for at in self.changed:
+            earlier = at - 2 if self.side(at - 1) == "\\" else at - 1
+            block = blocks[at] = blocks.get(earlier) or Block(at, [], [])
+            if self.all_marks[at] in SURE + DOUBTFUL:
+                (block.removed if self.raw[at][0] == "-" else block.added).append(at)
+        return blocks
+
+    def opposite(self, number: int, most: int) -> list[int]:
+        """The lines of the block's other side that stand at about the same place as this one."""
+        _, removed, added = self.block(number)
+        own, other = (removed, added) if self.side(number) == "-" else (added, removed)
+        start = max(0, bisect_left(own, number) * len(other) // len(own) - most // 2)
+        return other[start : start + most]
+
+    def excerpt(self, number: int, around: int = 0, text: str | None = None) -> str:
+        """The line's text, shortened around a position, with an ellipsis wherever some is missing."""
+        text = self.text(number) if text is None else text
+        return shorten(text + _ELLIPSIS if self.is_clipped(number) else text, around)
+
+
+def lives_on_in_copy(files: Sequence[FileChange], file: FileChange, gone: Sequence[str]) -> bool:
+    """Whether a copy of the file keeps these removed lines. It then has them unseen, as unchanged text."""
+    for copy in files:
+        if copy.copied_from == (file.old_path or file.path) and copy.complete:
+            lines = Lines(copy)
+            if set(gone).isdisjoint(map(lines.text, lines.on_side("-", lines.changed))):
+                return True
+    return False
+
+
+def shorten(text: str, around: int = 0, width: int = EXCERPT_CHARACTERS) -> str:
+    if len(text) <= width:
+        return text
+    start = max(0, min(around - width // 3, len(text) - width))
+    part = text[start : start + width]
+    part = _ELLIPSIS + part[1:] if start else part
+    return part[:-1] + _ELLIPSIS if start + width < len(text) else part

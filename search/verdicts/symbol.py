@@ -1,0 +1,187 @@
+"""The verdict on a symbol in one file."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from indexer.code.languages import MINOR_LINE_STARTS
+from indexer.diff.similarity import shared_start
+from indexer.model import CLIP, FileChange, Mark, Role, Status
+from search.query.matcher import Matcher, TextMatcher
+from search.verdicts.finding import Finding
+from search.verdicts.lines import DOUBTFUL, SURE, Lines
+from search.verdicts.occurrences import declares, find_occurrences, may_hold, possible_lines
+from search.verdicts.replacement import find_replacement
+from search.verdicts.rule import Verdict, decide, pick_before_and_after
+
+_MOST_LINES_WEIGHED = 200
+_MOST_COUNTERPARTS_WEIGHED = 40
+_FOLLOWING_CHARACTERS = 10
+
+
+def judge_symbol(file: FileChange, matcher: Matcher, wanted: Collection[str] = ()) -> Finding | None:
+    """None when no changed line holds the symbol, or when some verdicts are wanted and it has another."""
+    if wanted and not any(_may_have(file, verdict) for verdict in wanted):
+        return None
+    if not may_hold(file, matcher):
+        return None
+    lines = Lines(file)
+    possible = possible_lines(lines, matcher)
+    if wanted == {Verdict.MOVED} and _is_no_move(lines, possible, matcher):
+        return None
+    counts, only_in_markup = find_occurrences(lines, possible, matcher)
+    if not counts:
+        return None
+
+    marks = lines.marks([at for at in counts if at not in only_in_markup])
+    if marks:
+        verdict, decisive = _weigh_marks(lines, marks, matcher)
+    else:
+        verdict, decisive = Verdict.NOISE, list(counts)
+    finding = Finding(file, verdict, of_symbol=True, lines=decisive)
+    if file.copied_from:
+        finding = _in_a_copy(finding, lines)
+    if wanted and finding.verdict not in wanted:
+        return None
+    return _with_details(finding, lines, counts, marks, matcher)
+
+
+def _may_have(file: FileChange, verdict: str) -> bool:
+    """For any symbol. A search for a rare verdict would otherwise judge thousands of files."""
+    match verdict:
+        case Verdict.MOVED:
+            return bool(file.plus and file.minus) and not file.is_generated
+        case Verdict.CHANGED:
+            return bool((file.plus and file.minus) or file.copied_from or file.stripped)
+        case Verdict.UNKNOWN:
+            return not file.complete or bool(file.ambiguous_lines) or CLIP in file.hunks
+    return verdict != Verdict.NOISE or file.is_generated
+
+
+def _is_no_move(lines: Lines, possible: list[int], matcher: Matcher) -> bool:
+    """Quicker than judging. Not for a regular expression, which may match a line and not its other indent."""
+    if not isinstance(matcher, TextMatcher):
+        return False
+    return any(matcher.spans(lines.written(at)) for at in lines.unpaired(possible))
+
+
+def _weigh_marks(lines: Lines, marks: Mapping[int, str], matcher: Matcher) -> tuple[Verdict, list[int]]:
+    """The verdict, and the lines that decide it."""
+    sure = [at for at, mark in marks.items() if mark in SURE]
+    doubtful = [at for at, mark in marks.items() if mark in DOUBTFUL]
+    sides = {lines.side(at) for at in sure}
+    verdict = decide(removed="-" in sides, added="+" in sides)
+    if verdict == Verdict.CHANGED:
+        return verdict, sure
+    if sure:
+        opposed = [at for at in doubtful if marks[at] == Mark.AMBIGUOUS and lines.side(at) not in sides]
+        if opposed or _cut_may_reverse(lines, sure, matcher):
+            return Verdict.UNKNOWN, sorted(sure + opposed)
+        return verdict, sure
+    if doubtful:
+        return Verdict.UNKNOWN, doubtful
+    if not lines.file.is_generated:
+        return verdict, list(marks)
+    is_surely_noise = lines.file.complete or lines.file.role == Role.BUILD_PRODUCT
+    return Verdict.NOISE if is_surely_noise else Verdict.UNKNOWN, list(marks)
+
+
+def _cut_may_reverse(lines: Lines, sure: Sequence[int], matcher: Matcher) -> bool:
+    if lines.file.status in (Status.ADDED, Status.REMOVED) and not (lines.file.plus and lines.file.minus):
+        return False
+    if not lines.file.complete:
+        return True
+    clipped = any(map(lines.is_clipped, lines.changed))
+    return clipped and all(_may_be_past_clip(lines, at, matcher) for at in sure[:_MOST_LINES_WEIGHED])
+
+
+def _may_be_past_clip(lines: Lines, number: int, matcher: Matcher) -> bool:
+    """Whether this line's counterpart on the other side is clipped before the place of the symbol."""
+    text = lines.text(number)
+    shared = {
+        at: shared_start(text, lines.text(at)) for at in lines.opposite(number, _MOST_COUNTERPARTS_WEIGHED)
+    }
+    counterpart = max(shared, key=shared.__getitem__, default=None)
+    if counterpart is None or not lines.is_clipped(counterpart):
+        return False
+    following = next((text[end : end + _FOLLOWING_CHARACTERS] for _, end in matcher.spans(text)), "")
+    if len(following) == _FOLLOWING_CHARACTERS and following in lines.text(counterpart):
+        return False
+    return lines.is_clipped(number) or shared[counterpart] >= _FOLLOWING_CHARACTERS
+
+
+def _in_a_copy(finding: Finding, lines: Lines) -> Finding:
+    """The new file never had the removed lines: the copy was merely made without them."""
+    added = lines.on_side("+", finding.lines)
+    if finding.verdict in (Verdict.NOISE, Verdict.UNKNOWN):
+        return finding._replace(is_left_out=not added)
+    if added:
+        return finding._replace(verdict=Verdict.ADDED, lines=added)
+    return finding._replace(verdict=Verdict.CHANGED, is_left_out=True)
+
+
+def _with_details(
+    finding: Finding, lines: Lines, counts: Mapping[int, int], marks: Mapping[int, str], matcher: Matcher
+) -> Finding:
+    """Adds all that a record and a display need to a finding that has its verdict and decisive lines."""
+    decisive = finding.lines
+    declaring, unsure, replaced_by = [], [], None
+    if finding.verdict != Verdict.NOISE and not finding.is_left_out:
+        declaring = [at for at in decisive if declares(lines, at, matcher)]
+    if not declaring:
+        unsure = [at for at, mark in marks.items() if mark in DOUBTFUL and declares(lines, at, matcher)]
+    if finding.verdict == Verdict.REMOVED and lines.file.plus:
+        replaced_by = find_replacement(lines, decisive, matcher)
+    before, after = _before_and_after(lines, decisive, declaring, matcher)
+
+    def occurrences(side: str, numbers: Collection[int]) -> int:
+        return sum(counts[at] for at in lines.on_side(side, numbers))
+
+    return finding._replace(
+        plus=occurrences("+", counts),
+        minus=occurrences("-", counts),
+        before=before,
+        after=after,
+        replaced_by=replaced_by,
+        declared=bool(declaring),
+        is_repeated=all(marks.get(at) == Mark.REPEATED for at in decisive),
+        unsure_declaration=bool(unsure),
+        lines=sorted({*decisive, *unsure}),
+        gone=[lines.text(at) for at in lines.on_side("-", declaring or decisive)],
+        come=[lines.text(at) for at in lines.on_side("+", declaring or decisive)],
+        uses=max(occurrences("-", decisive), occurrences("+", decisive)),
+    )
+
+
+def _before_and_after(
+    lines: Lines, decisive: Sequence[int], declaring: Sequence[int], matcher: Matcher
+) -> tuple[str | None, str | None]:
+    declarations = set(declaring)
+
+    def weakness(at: int) -> tuple[bool, ...]:
+        text = lines.text(at)
+        is_in_menu = lines.file.is_generated and lines.all_marks[at] == Mark.REPEATED
+        is_bare_word = " " not in text
+        hides_declared_name = at in declarations and (lines.declares(at) or "") not in text
+        return (
+            at not in declarations,
+            is_in_menu,
+            lines.is_clipped(at),
+            not matcher.may_match(text),
+            text.startswith(MINOR_LINE_STARTS),
+            is_bare_word,
+            hides_declared_name,
+        )
+
+    def choices(side: str) -> list[int]:
+        return (lines.on_side(side, declaring) or lines.on_side(side, decisive))[:_MOST_LINES_WEIGHED]
+
+    before, after = pick_before_and_after(choices("-"), choices("+"), lines.text, weakness)
+    return _excerpt(lines, before, matcher), _excerpt(lines, after, matcher)
+
+
+def _excerpt(lines: Lines, number: int | None, matcher: Matcher) -> str | None:
+    if number is None:
+        return None
+    text = lines.text(number)
+    if not lines.file.is_generated and not matcher.spans(text):
+        text = " ".join(lines.written(number).split())  # people wrote the symbol inside a tag
+    return lines.excerpt(number, next((start for start, _ in matcher.spans(text)), 0), text)
