@@ -146,6 +146,8 @@ class Commit(NamedTuple):
     extent: int = Extent.LISTED
     arrival: int = 0
     """The store's number for the last copy that arrived."""
+    full_repo: str = ""
+    """A name that tells it from others called `repo`, if the mail gives one: `alpha/core` for `core`."""
     noise_rules_failed: bool = False
     """A rule raised an error on it, so its generated pages are compared as written."""
     files: tuple[FileChange, ...] = ()
