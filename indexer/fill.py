@@ -1,19 +1,17 @@
-"""Completes the commits whose mail was cut, clipped or never sent, from a local git clone."""
+"""Completes the commits whose mail was cut, clipped, disputed or never sent, from a local git clone."""
 
 from contextlib import closing
 from dataclasses import dataclass, field
 
 from indexer.clone import Clone
+from indexer.copies.agreement import titles_agree
 from indexer.errors import DsearchError
 from indexer.index.engines import open_index
 from indexer.index.interface import Selection
 from indexer.mail.dialects import from_clone, parse_commits
 from indexer.mail.message import parse_mail
-from indexer.model import Commit, is_revision
+from indexer.model import Commit, Provenance, is_revision
 from indexer.writer import Writer
-
-_FULL_HASH = 40
-_TITLE_COMPARED = 20
 
 
 @dataclass
@@ -27,40 +25,34 @@ class FillResult:
 def fill_from_clone(writer: Writer, clone: Clone) -> FillResult:
     """Stores the clone's copy of each incomplete commit. The caller indexes them."""
     wanted = _find_incomplete(writer)
-    full_hashes = clone.resolve(commit.hash for commit in wanted)
+    full_hashes = clone.resolve(digits for _, digits in wanted)
     result = FillResult()
-    for commit in wanted:
+    for (repo, digits), commit in wanted.items():
         try:
-            if commit.hash in full_hashes and _store_copy(
-                writer, commit, clone.show(full_hashes[commit.hash])
-            ):
+            if digits in full_hashes and _store_copy(writer, clone, commit, full_hashes[digits]):
                 result.filled += 1
             else:
-                result.absent.append(commit.repo)
+                result.absent.append(repo)
         except DsearchError as error:
-            result.failures.append(f"{commit.repo} {commit.hash[:10]}: {error}")
+            result.failures.append(f"{repo} {digits[:10]}: {error}")
     return result
 
 
-def _find_incomplete(writer: Writer) -> list[Commit]:
-    """Without their files, which would fill the memory."""
+def _find_incomplete(writer: Writer) -> dict[tuple[str, str], Commit]:
+    """By repository and hash, since a dispute has several sides. Their diffs would fill the memory."""
     writer.index()
     with closing(open_index(writer.store, writer.address)) as index:
-        commits = index.candidates(Selection(incomplete=True))
-        return [commit._replace(files=()) for commit in commits if not is_revision(commit.hash)]
+        return {
+            (commit.repo, commit.hash): commit._replace(files=(), copies="")
+            for commit in index.candidates(Selection(incomplete=True))
+            if not is_revision(commit.hash) and commit.provenance != Provenance.CLONE
+        }
 
 
-def _store_copy(writer: Writer, commit: Commit, log_entry: bytes) -> bool:
-    mail = from_clone.as_mail(commit, log_entry)
-    if not _is_same_commit(commit, mail):
+def _store_copy(writer: Writer, clone: Clone, commit: Commit, full_hash: str) -> bool:
+    mail = from_clone.as_mail(commit.repo, full_hash, clone.show(full_hash))
+    # A short hash can by chance name a commit of another project.
+    if not commit.has_full_hash and not titles_agree(commit, parse_commits(parse_mail(mail))[0]):
         return False
-    writer.add(mail)
+    writer.add(mail, url=from_clone.URL)
     return True
-
-
-def _is_same_commit(commit: Commit, mail: bytes) -> bool:
-    """A short hash can by chance name a commit of another project."""
-    if len(commit.hash) >= _FULL_HASH or not commit.subject:
-        return True
-    titles = [copy.subject for copy in parse_commits(parse_mail(mail))]
-    return any(title.startswith(commit.subject[:_TITLE_COMPARED]) for title in titles)

@@ -8,6 +8,7 @@ CLIP = "\0"
 """Ends a stored line whose rest the mailer cut off."""
 SHORTENED = "..."
 """Starts a path whose beginning a diffstat cut off."""
+_FULL_HASH_DIGITS = 40
 _ENDING_CHARACTERS = 12  # a diffstat keeps at least this much of a long file name
 
 
@@ -18,6 +19,16 @@ def path_ending(path: str) -> str:
 def is_revision(digits: str) -> bool:
     """Subversion's `r123`, which stands where a git commit has its hash."""
     return digits.startswith("r")
+
+
+def same_hash(short: str, full: str) -> bool:
+    """A hash can be abbreviated; a revision number cannot."""
+    return short == full if is_revision(short) else bool(short) and full.startswith(short)
+
+
+def same_path(given: str, full: str) -> bool:
+    """`given` may be a path that a diffstat shortened."""
+    return full.endswith(given.removeprefix(SHORTENED)) if given.startswith(SHORTENED) else given == full
 
 
 class Status(StrEnum):
@@ -127,6 +138,15 @@ class Extent(IntEnum):
     LISTED = 2
 
 
+class Provenance(IntEnum):
+    """The most trustworthy origin among a commit's copies."""
+
+    MAIL = 0
+    UNCHECKED_CLONE = 1
+    """It says that `fill` made it, but the store did not note that. It counts as a mail."""
+    CLONE = 2
+
+
 class Commit(NamedTuple):
     repo: str
     hash: str
@@ -148,13 +168,24 @@ class Commit(NamedTuple):
     """The store's number for the last copy that arrived."""
     full_repo: str = ""
     """A name that tells it from others called `repo`, if the mail gives one: `alpha/core` for `core`."""
+    provenance: int = Provenance.MAIL
+    disputed: bool = False
+    """Other mail tells this commit differently. Each side is a Commit of its own."""
+    side: int = 0
+    """Numbers the commits that share a repository's name and a hash, so that their order is fixed."""
+    copies: str = ""
+    """What it was merged from, if from more than itself. Only `indexer.copies` reads this."""
     noise_rules_failed: bool = False
     """A rule raised an error on it, so its generated pages are compared as written."""
     files: tuple[FileChange, ...] = ()
 
     @property
-    def order(self) -> tuple[int, int, str, str]:
-        return self.date, self.position, self.repo, self.hash
+    def order(self) -> tuple[int, int, str, str, int]:
+        return self.date, self.position, self.repo, self.hash, self.side
+
+    @property
+    def has_full_hash(self) -> bool:
+        return len(self.hash) >= _FULL_HASH_DIGITS or is_revision(self.hash)
 
     @property
     def revision(self) -> str:

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.copies import holds_copy
+from indexer.copies import adds_nothing
 from indexer.errors import IndexUnusable
 from indexer.index.engines import open_index
 from indexer.index.interface import Field, Index, NotUnderstood, Selection, name_term
@@ -62,18 +62,17 @@ def _compare(store: Store, index: Index, *, is_shared: bool) -> Iterator[str]:
         )
     arrivals = store.arrivals(range(1, index.indexed_through + 1))
     not_understood: NotUnderstood = []
-    wrong, matched = [], set()
+    wrong, matched = [], {}
     for copies in read_batches(arrivals, not_understood):
         held = _load_by_name(index, copies)
+        matched.update({name: len(commits) for name, commits in held.items()})
         for copy in copies:
-            commits = held[name_term(copy.repo, copy.hash)]
-            holding = [(commit.repo, commit.hash) for commit in commits if holds_copy(commit, copy)]
-            matched.update(holding)
-            wrong += [] if holding else [f"{copy.repo} {copy.hash[:10]}"]
+            if not adds_nothing(held[name_term(copy.repo, copy.hash)], copy):
+                wrong.append(f"{copy.repo} {copy.hash[:10]}")
     if wrong:
         yield f"The index lacks commits, or parts of them ({_some(wrong)}). {_REINDEX}"
     elif not is_shared and (
-        len(matched) != sum(count for count, _ in index.days(Selection()).values())
+        sum(matched.values()) != sum(count for count, _ in index.days(Selection()).values())
         or Counter(why for _, why in not_understood) != Counter(index.not_understood)
     ):
         yield f"The index holds what the stored mail does not. {_REINDEX}"

@@ -6,7 +6,8 @@ files, and `records` holds the result. `present` words it, for `cli` and `web` t
 
 from indexer.errors import BadQuery, ClusterError, DsearchError, IndexUnusable
 from search.answer import Answer
-from search.api import Changes, History
+from search.api import History
+from search.changes.listing import Changes
 from search.changes.per_commit import Change
 from search.coverage import Coverage
 from search.event import Event

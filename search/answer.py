@@ -1,6 +1,6 @@
 """Judges candidates lazily, newest first, and keeps count for the coverage line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from weakref import proxy
 
@@ -11,7 +11,8 @@ from search.event import Event
 from search.query.filters import Filters
 from search.query.kinds import HashLookup, Lookup, SymbolLookup, find_lookups
 from search.query.paths import PathLookup
-from search.query.query import Query
+from search.query.query import Query, checked
+from search.query.repositories import RepositoryNames
 from search.query.suggestions import find_suggestions
 from search.records import Record
 from search.verdicts.finding import Finding, rank
@@ -24,13 +25,15 @@ class Answer:
     """Iterate once for the events; `coverage` is final after that. Raises BadQuery when made."""
 
     def __init__(self, index: Index, query: Query, known_gaps: Coverage, arrived_after: int = 0) -> None:
-        self.query = query
-        self.filters = Filters(index, query)
-        self.lookups: Sequence[Lookup] = find_lookups(index, query)
+        self.query = query = checked(query)
+        self._repositories = RepositoryNames(index)
+        self._disputed: set[tuple[str, str]] = set()
+        self.filters = Filters(index, self._repositories, query)
+        self.lookups: Sequence[Lookup] = find_lookups(index, query, self._repositories)
         self.coverage = known_gaps._replace(searched=index.totals(self.filters.commits))
         self._index = index
         self._names_page = any(isinstance(lookup, PathLookup) for lookup in self.lookups)
-        path_groups = [] if self._names_page else self.filters.path_groups()
+        path_groups = [] if self._names_page else self.filters.path_groups
         self._scope = self.filters.candidates().narrowed(path_groups)._replace(arrived_after=arrived_after)
         only = self.lookups[0] if len(self.lookups) == 1 else None
         self._prefilter = only.prefilter if isinstance(only, SymbolLookup) else None
@@ -85,17 +88,39 @@ class Answer:
         self.coverage = self.coverage._replace(more_noise=next(others, None) is not None)
 
     def _count(self, event: Event) -> None:
+        if event.findings and event.commit.disputed:
+            self._disputed.add((event.commit.repo, event.commit.hash))
         now = self.coverage
         self.coverage = now._replace(
-            changes=now.changes + bool(event.findings), noise_files=now.noise_files + len(event.noise)
+            changes=now.changes + bool(event.findings),
+            noise_files=now.noise_files + len(event.noise),
+            disputed_commits=len(self._disputed),
         )
 
     def _judge(self, commit: Commit) -> Event:
-        found = sorted(self._findings(commit), key=rank)
-        real = [finding for finding in found if finding.verdict != Verdict.NOISE]
-        if self.filters.shows_noise or (found and not real and self._was_named_by_hash(found[0])):
-            return Event(commit, found)
-        return Event(commit, real, found[len(real) :])
+        """All files are judged, since filters only choose among the findings."""
+        everything = sorted(self._findings(commit), key=rank) if self._may_be_wanted(commit) else []
+        wanted = [
+            found for found in everything if self._admits(found.file) and self.filters.admits_verdict(found)
+        ]
+        real = [finding for finding in wanted if finding.verdict != Verdict.NOISE]
+        commit = commit._replace(repo=self._repositories.of(commit))
+        if self.filters.shows_noise or (wanted and not real and self._was_named_by_hash(wanted[0])):
+            return Event(commit, wanted, everything)
+        return Event(commit, real, everything, noise=wanted[len(real) :])
+
+    def _may_be_wanted(self, commit: Commit) -> bool:
+        """Judges only the wanted files, which is quicker when they hold nothing."""
+        if not self.filters.admits_commit(commit):
+            return False
+        if not self.filters.chooses_files:
+            return True
+        files = tuple(filter(self._admits, commit.files))
+        if len(files) == len(commit.files):
+            return bool(files)
+        return bool(files) and any(
+            next(lookup.judge(commit._replace(files=files)), None) for lookup in self.lookups
+        )
 
     def _was_named_by_hash(self, finding: Finding) -> bool:
         """Whoever asks for a hash wants that commit or file, even when it turns out to be all noise."""
@@ -103,26 +128,13 @@ class Answer:
 
     def _admits(self, file: FileChange) -> bool:
         """The folder of a shortened path is unknown, so it stays when it may be the page asked for."""
-        return self.filters.admits_path(file.path) or (
+        return self.filters.admits_file(file) or (
             self._names_page and file.is_shortened and not self.query.exclude
         )
 
-    def _findings(self, commit: Commit) -> Iterator[Finding]:
-        filters = self.filters
-        if not filters.admits_commit(commit):
-            return
-        if self.query.paths or self.query.exclude:
-            # A renamed file may be reported under its old path, so it is filtered once judged.
-            files = tuple(
-                file for file in commit.files if self._admits(file) or file.old_path or file.copied_from
-            )
-            if not files:
-                return
-            commit = commit._replace(files=files)
+    def _findings(self, commit: Commit) -> Iterable[Finding]:
         by_file: dict[int, Finding] = {}
         for lookup in self.lookups:
             for at, finding in lookup.judge(commit):
                 by_file.setdefault(at, finding)
-        for finding in by_file.values():
-            if self._admits(finding.file) and filters.admits_verdict(finding):
-                yield finding
+        return by_file.values()

@@ -1,7 +1,6 @@
 """The Python API, on which the command is built."""
 
 import os
-from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
@@ -15,9 +14,10 @@ from indexer.store.crawl_state import SourceStatus
 from indexer.store.database import FILE_NAME, Store
 from search.activity import MonthActivity, find_months
 from search.answer import Answer
-from search.changes.per_commit import Change, find_changes
+from search.changes.listing import Changes
 from search.coverage import Coverage
-from search.query.query import Query
+from search.query.query import Query, checked
+from search.verdicts.rule import Verdict
 
 
 class History:
@@ -49,17 +49,18 @@ class History:
 
     def search(self, query: Query | str, *, arrived_after: int = 0) -> Answer:
         """The history of a symbol, page or commit, as events. Raises BadQuery."""
-        return Answer(
-            self.index, Query(query) if isinstance(query, str) else query, self._gaps, arrived_after
-        )
+        return Answer(self.index, checked(query), self._gaps, arrived_after)
 
     def export(self, query: Query) -> Answer:
         """A search or, without a text, every changed file, noise included."""
+        query = checked(query)
         return self.search(query._replace(noise=query.noise or query.text is None))
 
-    def changes(self, query: Query) -> "Changes":
+    def changes(self, query: Query) -> Changes:
         """The symbols and pages that came, went or changed within the query's dates and filters."""
-        return Changes(self.search(query._replace(text=None, verdicts=(), limit=None)), query)
+        query = checked(query)
+        noise = query.noise or Verdict.NOISE in query.verdicts
+        return Changes(self.search(query._replace(text=None, verdicts=(), limit=None, noise=noise)), query)
 
     def sources(self) -> list[SourceStatus]:
         """Of every store that writes to the index."""
@@ -120,23 +121,3 @@ def _stamp(home: Path) -> list[tuple[int, int, int]]:
             status = path.stat()
             stamps += [(status.st_ino, status.st_mtime_ns, status.st_size)] if status.st_size else []
     return stamps
-
-
-class Changes:
-    """Iterate once; `coverage` is final after that."""
-
-    def __init__(self, files: Answer, query: Query) -> None:
-        self._files = files
-        self._query = query
-        self.coverage = files.coverage
-
-    def __iter__(self) -> Iterator[Change]:
-        verdicts, commits, count, more = self._query.verdicts, 0, 0, False
-        for event in self._files:
-            changes = [c for c in find_changes(event) if not verdicts or c.finding.verdict in verdicts]
-            if more := bool(changes and commits == self._query.limit):
-                break
-            commits += bool(changes)
-            count += len(changes)
-            yield from changes
-        self.coverage = self._files.coverage._replace(changes=count, more=more)

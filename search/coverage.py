@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from indexer.index.interface import Totals
-from search.present.wording import counted
+from search.present.wording import counted, describe_disputes
 from search.query.dates import iso_day
 
 
@@ -23,20 +23,24 @@ class Coverage(NamedTuple):
     failed_months: int = 0
     pending_months: int = 0
     store_is_empty: bool = False
+    disputed_commits: int = 0
+    """Among those of the answer."""
 
     def __str__(self) -> str:
         return self.text()
 
     def text(self, noise_hint: str = "") -> str:
         """`noise_hint` says how the caller's interface shows noise."""
-        sentences = [self._outcome(), *self._noise(noise_hint), *self.gaps()]
+        sentences = [self._result(), *self._noise(noise_hint), *self.gaps()]
+        if self.disputed_commits:
+            sentences.append(describe_disputes(self.disputed_commits))
         if self.searched.clipped_commits and not self.changes:
             sentences.append(f"Long lines are clipped in {counted(self.searched.clipped_commits, 'mail')}.")
         if self.searched.cut_commits or self.searched.announced_commits:
             sentences.append('"dsearch fill CLONE" adds missing diffs from git.')
         return " ".join(sentences)
 
-    def _outcome(self) -> str:
+    def _result(self) -> str:
         if self.store_is_empty:
             return 'No mail yet. Run "dsearch crawl commits@tvm.apache.org" or "dsearch import PATH" first.'
         if not self.searched.commits:
@@ -80,6 +84,6 @@ class Coverage(NamedTuple):
             (self.unfetched_mails, "listed mail", "listed mails", "could not be fetched"),
             (self.failed_months, "month", "months", "failed to download"),
             (self.pending_months, "month is", "months are", "not crawled yet"),
-            (held.unfiltered_commits, "commit shows its", "commits show their", "noise: a noise rule failed"),
+            (held.unfiltered_commits, "commit", "commits", "could not be filtered for noise"),
         )
         return [f"{counted(number, one, many)} {rest}." for number, one, many, rest in gaps if number]

@@ -1,19 +1,21 @@
 """One commit's part of an answer, and the verdict that its files add up to."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from indexer.model import Commit
 from search.records import Record, make_record
 from search.verdicts.finding import Finding
-from search.verdicts.rule import Verdict, decide_across_files
+from search.verdicts.rule import Verdict
 
 
 class Event(NamedTuple):
     commit: Commit
     findings: Sequence[Finding]
-    """The most informative first."""
+    """Those that pass the filters, the most informative first."""
+    unfiltered: Sequence[Finding]
+    """All of them. The verdict rests on these, so that no filter changes it."""
     noise: Sequence[Finding] = ()
     """Hidden from this answer."""
 
@@ -25,11 +27,11 @@ class Event(NamedTuple):
     @property
     def deciding(self) -> list[Finding]:
         """The findings that the verdict rests on: the page asked for, else declarations, else all."""
-        shown = [f for f in self.findings if f.verdict != Verdict.NOISE] or list(self.findings)
-        shown = [f for f in shown if not f.is_left_out] or shown
-        leading = [f for f in shown if not f.of_symbol] or [f for f in shown if f.declared] or shown
-        # A line that is visibly in a cut file may be where one that left another file went.
-        return [f for f in leading if f.verdict != Verdict.UNKNOWN or _has_counterpart(f, leading)] or leading
+        findings = _prefer(self.unfiltered, lambda finding: finding.verdict != Verdict.NOISE)
+        findings = _prefer(findings, lambda finding: not finding.is_left_out)
+        findings = _prefer(findings, lambda finding: not finding.of_symbol)
+        findings = _prefer(findings, lambda finding: finding.declared)
+        return _prefer(findings, lambda finding: finding.verdict != Verdict.UNKNOWN)
 
     @property
     def is_only_clipped(self) -> bool:
@@ -41,13 +43,8 @@ class Event(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
-        deciding = self.deciding
-        if len({finding.verdict for finding in deciding}) == 1:
-            return deciding[0].verdict
-        gone = [line for finding in deciding for line in finding.gone]
-        come = [line for finding in deciding for line in finding.come]
-        is_move = bool(gone) and decide_across_files(gone, come) == Verdict.MOVED
-        return Verdict.MOVED if is_move else Verdict.CHANGED
+        verdicts = {finding.verdict for finding in self.deciding}
+        return verdicts.pop() if len(verdicts) == 1 else Verdict.CHANGED
 
     @property
     def replaced_by(self) -> str | None:
@@ -56,15 +53,13 @@ class Event(NamedTuple):
     @property
     def uses_replaced_by(self) -> str | None:
         """What the places that used a removed symbol use now."""
-        uses = [finding for finding in self.findings if finding.of_symbol and not finding.declared]
+        uses = [finding for finding in self.unfiltered if finding.of_symbol and not finding.declared]
         return _commonest_replacement(uses) if self.verdict == Verdict.REMOVED else None
 
 
-def _has_counterpart(unknown: Finding, others: Sequence[Finding]) -> bool:
-    known = (
-        [other for other in others if other.verdict != Verdict.UNKNOWN] if not unknown.file.complete else []
-    )
-    return any(set(unknown.come) & set(other.gone) or set(unknown.gone) & set(other.come) for other in known)
+def _prefer(findings: Sequence[Finding], test: Callable[[Finding], bool]) -> list[Finding]:
+    """Those that pass the test, or all if none does."""
+    return list(filter(test, findings)) or list(findings)
 
 
 def _commonest_replacement(findings: Sequence[Finding]) -> str | None:

@@ -31,6 +31,7 @@ class Record(NamedTuple):
     replaced_by: str | None
     complete: bool
     url: str | None
+    disputed: bool
 
 
 def make_record(commit: Commit, finding: Finding) -> Record:
@@ -56,4 +57,5 @@ def make_record(commit: Commit, finding: Finding) -> Record:
         finding.replaced_by,
         file.complete,
         commit.url or None,
+        commit.disputed,
     )

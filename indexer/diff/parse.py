@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from indexer.copies import same_path
 from indexer.diff.diffstat import StatRow, unquote_path
 from indexer.diff.hunks import CLIP_MARK, Counted, count_combined, count_intact, mark_clipped
 from indexer.diff.stripped import count_stripped
-from indexer.model import SHORTENED, FileChange, Status
+from indexer.model import SHORTENED, FileChange, Status, same_path
 
 FILE_START = re.compile(r"\ndiff --(?=git |cc |combined )")
 _HEADER_LINE = re.compile(

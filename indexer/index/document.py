@@ -2,18 +2,19 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain, compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from indexer.diff.net_lines import changed_lines
-from indexer.index.interface import GENERATED, HASH_PREFIX, Field, Totals, name_term
+from indexer.index.interface import DISPUTED, GENERATED, HASH_PREFIX, Field, Totals, name_term
 from indexer.index.words import find_terms, fold
-from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Rendering, path_ending
+from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Provenance, Rendering, path_ending
 from indexer.store.packing import pack
 
 WHOLE, ANNOUNCED = -1, -2
-CLIPPED, STRIPPED, REWRITTEN, NOISE_RULES_FAILED = 1, 2, 4, 8
+NOISE_RULES_FAILED, CLIPPED, STRIPPED, REWRITTEN, IN_DOUBT = 1, 2, 4, 8, 16
+"""A clone can repair all but the first, so a greater sum than that means an incomplete commit."""
 _HUNKS, _RENDERING = map(FileChange._fields.index, ("hunks", "rendering"))
 _TUPLES_OF_FILE = [place for place, default in enumerate(FileChange("")) if isinstance(default, tuple)]
 _to_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
@@ -30,7 +31,7 @@ class Facts(NamedTuple):
     gap: int
     """WHOLE, ANNOUNCED, or for a cut mail the number of files that have no diff."""
     flaws: int
-    """The sum of CLIPPED, STRIPPED, REWRITTEN and NOISE_RULES_FAILED, as far as they apply."""
+    """The sum of CLIPPED, STRIPPED, REWRITTEN, NOISE_RULES_FAILED and IN_DOUBT, as far as they apply."""
     arrival: int
 
 
@@ -43,6 +44,8 @@ def find_facts(commit: Commit) -> Facts:
     else:
         gap = WHOLE
     flaws = NOISE_RULES_FAILED if commit.noise_rules_failed else 0
+    if commit.disputed or commit.provenance == Provenance.UNCHECKED_CLONE:
+        flaws |= IN_DOUBT
     for file in files:
         flaws |= CLIPPED * (CLIP in file.hunks) | STRIPPED * file.stripped | REWRITTEN * file.rewritten
     return Facts(commit.date, commit.position, gap, flaws, commit.arrival)
@@ -105,14 +108,22 @@ def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:
         Field.PATH: _terms(paths),
         Field.ENDING: _terms(map(path_ending, paths)),
         Field.NAME: _terms([name_term(commit.repo, commit.hash)]),
-        Field.KIND: _terms([GENERATED] if any(file.is_generated for file in commit.files) else []),
+        Field.KIND: _terms(_kinds(commit)),
         Field.RENAMED: _terms(renamed),
         Field.HASH: _terms(digits[:HASH_PREFIX] for digits in hashes if digits),
         Field.REPO: _terms([commit.repo]),
+        Field.FULL_REPO: _terms([f"{commit.repo}\t{commit.full_repo}"] if commit.full_repo else []),
         Field.BRANCH: _terms(commit.branches),
         Field.LIST: _terms(commit.lists),
         Field.AUTHOR: _terms([commit.author]),
     }
+
+
+def _kinds(commit: Commit) -> Iterator[str]:
+    if any(file.is_generated for file in commit.files):
+        yield GENERATED
+    if commit.disputed:
+        yield DISPUTED
 
 
 def _terms(values: Iterable[str]) -> set[bytes]:
@@ -126,6 +137,11 @@ def _lines_marked(file: FileChange, rendering: Rendering, marks: frozenset[str])
     wanted = list(map(marks.__contains__, rendering.marks))
     parts = "<".join(compress(file.hunks.split("\n"), wanted)).split("<")
     return chain(parts, compress(rendering.text.split("\n"), wanted))
+
+
+def _as_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    """JSON turns tuples into lists."""
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
 
 
 def pack_commit(commit: Commit) -> bytes:
@@ -162,4 +178,4 @@ def decode_commit(unpacked: bytes) -> Commit:
             fields[place] = tuple(fields[place])
         files.append(FileChange._make(fields))
     commit["files"] = files
-    return Commit._make(tuple(value) if isinstance(value, list) else value for value in commit.values())
+    return Commit(**_as_tuples(commit))

@@ -36,10 +36,12 @@ class Field(StrEnum):
     NAME = "name"
     """`name_term`, by which copies of a commit meet."""
     KIND = "kind"
-    """GENERATED, for a commit with generated files."""
+    """GENERATED, for a commit with generated files, and DISPUTED."""
+    FULL_REPO = "full_repo"
+    """The repository's name, a tab, and its fuller name."""
 
 
-GENERATED = "generated"
+GENERATED, DISPUTED = "generated", "disputed"
 
 
 def name_term(repo: str, digits: str) -> str:
@@ -48,7 +50,7 @@ def name_term(repo: str, digits: str) -> str:
 
 
 Prefilter = Callable[[bytes], object]
-"""A quick test on a commit's whole text, as UTF-8. When false, the commit is skipped undecoded."""
+"""A quick test on a commit's whole text, as UTF-8. When false, the commit is not even decoded."""
 AnyOf = Collection[tuple[Field, str]]
 _Key = TypeVar("_Key")
 
@@ -69,7 +71,7 @@ class Selection(NamedTuple):
     until: int = LATEST
     arrived_after: int = 0
     incomplete: bool = False
-    """Only commits whose diff is missing, cut or altered."""
+    """Only commits whose diff is missing, cut, altered or in doubt."""
 
     @property
     def is_everything(self) -> bool:

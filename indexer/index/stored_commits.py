@@ -6,9 +6,9 @@ from indexer import limits
 from indexer.copies import merge_all
 from indexer.errors import MailNotUnderstood
 from indexer.index.interface import NotUnderstood
-from indexer.mail.dialects import parse_commits
+from indexer.mail.dialects import from_clone, parse_commits
 from indexer.mail.message import parse_mail
-from indexer.model import Commit
+from indexer.model import Commit, Provenance
 from indexer.sites.rendering import render_pages
 from indexer.store.database import Arrival
 from indexer.store.packing import ZstdError, unpack
@@ -47,6 +47,8 @@ def read_arrival(arrival: Arrival) -> list[Commit]:
         raise
     except Exception as error:  # one strange mail must never stop all later ones
         raise MailNotUnderstood(f"it broke the parser ({type(error).__name__})") from error
+    if arrival.url == from_clone.URL:
+        return [commit._replace(provenance=Provenance.CLONE, arrival=arrival.id) for commit in commits]
     return [commit._replace(url=arrival.url, arrival=arrival.id) for commit in commits]
 
 

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from indexer.copies import same_hash, same_path
+from indexer.model import same_hash, same_path
 
 SCHEMA = """
 -- The search is a JSON object of the query's fields.

@@ -6,12 +6,23 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from indexer.index.interface import HASH_PREFIX
-from search.changes.per_commit import Change, documents, enclosing_names
+from search.changes.per_commit import Change, enclosing_names, is_documentation
 from search.verdicts.rule import Verdict
 
-RENAMED, PASSING = "renamed", "added and removed again"
+RENAMED, TEMPORARY = "renamed", "added and removed again"
 RETURNED, RESTORED = "removed and added again", "changed and changed back"
-_SECTIONS = ("removed", RENAMED, "changed", "moved", "added", PASSING, RETURNED, RESTORED, "unknown", "noise")
+_SECTIONS = (
+    "removed",
+    RENAMED,
+    "changed",
+    "moved",
+    "added",
+    TEMPORARY,
+    RETURNED,
+    RESTORED,
+    "unknown",
+    "noise",
+)
 
 
 class NetChange(NamedTuple):
@@ -24,15 +35,23 @@ class NetChange(NamedTuple):
     where: str
     """The file, for a definition in source."""
     verdict: str
-    """A Verdict, RENAMED, PASSING, RETURNED or RESTORED."""
+    """A Verdict, RENAMED, TEMPORARY, RETURNED or RESTORED."""
     new_name: str | None
     before: str | None
     after: str | None
     is_minor: bool
     has_diff: bool
+    disputed: bool
     old_state: int | None
     new_state: int | None
     """Hashes of the declaring lines or of the page's blob, on the sides where there are any."""
+    needs_repo: bool = False
+    """The list holds several repositories."""
+
+    @property
+    def place(self) -> str:
+        words = (self.repo if self.needs_repo else "", self.where, "(disputed)" if self.disputed else "")
+        return " ".join(filter(None, words))
 
     @property
     def is_edit(self) -> bool:
@@ -54,7 +73,8 @@ def find_net_changes(changes: Iterable[Change]) -> list[NetChange]:
     def is_new_name(change: NetChange) -> bool:
         return change.verdict == Verdict.ADDED and (change.repo, change.where, change.name) in new_names
 
-    return [change for change in net if not is_new_name(change)]
+    needs_repo = len({change.repo for change in net}) > 1
+    return [change._replace(needs_repo=needs_repo) for change in net if not is_new_name(change)]
 
 
 def in_sections(changes: Sequence[NetChange]) -> Iterator[tuple[str, list[NetChange]]]:
@@ -81,25 +101,28 @@ def _as_step(change: Change) -> NetChange:
     finding, file = change.finding, change.finding.file
     renamed_page = change.kind == "page" and file.old_path
     name, new_name = (file.old_path, file.path) if renamed_page else (change.name, finding.replaced_by)
+    old_state, new_state = _states(change)
     return NetChange(
         (change.commit.date, change.commit.position),
         change.kind,
         change.commit.repo,
         name,
-        file.path if change.kind == "symbol" and not documents(file) else "",
+        file.path if change.kind == "symbol" and not is_documentation(file) else "",
         RENAMED if new_name else finding.verdict,
         new_name,
         finding.before,
         finding.after,
         finding.is_minor,
         not file.has_no_diff,
-        *_states(change),
+        change.commit.disputed,
+        old_state,
+        new_state,
     )
 
 
 def _states(change: Change) -> tuple[int | None, int | None]:
     finding, file = change.finding, change.finding.file
-    lines = tuple(finding.gone), tuple(finding.come)
+    lines = tuple(finding.removed_text), tuple(finding.added_text)
     blobs = file.old_blob[:HASH_PREFIX], file.new_blob[:HASH_PREFIX]
     old, new = (hash(side) if side else None for side in (lines if change.kind == "symbol" else blobs))
     return old, new
@@ -123,12 +146,13 @@ def _net(life: Sequence[NetChange]) -> NetChange:
     was_there, is_there = first.verdict != Verdict.ADDED, last.verdict != Verdict.REMOVED
     if len(known) == 1 or last.verdict == RENAMED or (was_there and not is_there):
         return last
-    verdict = _after_several(known, life) if was_there else Verdict.ADDED if is_there else PASSING
+    verdict = _after_several(known, life) if was_there else Verdict.ADDED if is_there else TEMPORARY
     return last._replace(
         verdict=verdict,
         before=first.before,
         is_minor=all(step.is_minor for step in known),
         has_diff=any(step.has_diff for step in known),
+        disputed=any(step.disputed for step in known),
     )
 
 

@@ -12,12 +12,16 @@ from search.event import Event
 from search.query.matcher import TextMatcher
 from search.records import Record, make_record
 from search.verdicts.finding import Finding
-from search.verdicts.lines import DOUBTFUL, EXCERPT_CHARACTERS, SURE, Lines, lives_on_in_copy
+from search.verdicts.lines import DOUBTFUL, EXCERPT_CHARACTERS, SURE, Lines
+from search.verdicts.moves import FileCopies, Leftovers, find_moves
 from search.verdicts.replacement import find_replacement
-from search.verdicts.rule import Verdict, decide_across_files, pick_before_and_after
+from search.verdicts.rule import Verdict, decide, pick_before_and_after
 
 _PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".md", ".mdx", ".markdown", ".rst", ".adoc")
 _SEPARATOR = re.compile(r"::|\.")
+_FIRST_COLUMNS = (*Record._fields[: Record._fields.index("url") + 1], "name", "kind")
+CHANGE_COLUMNS = tuple(dict.fromkeys((*_FIRST_COLUMNS, *Record._fields)))
+"""A column that a record gains goes last here too."""
 
 
 class Change(NamedTuple):
@@ -30,6 +34,12 @@ class Change(NamedTuple):
     @property
     def record(self) -> Record:
         return make_record(self.commit, self.finding)
+
+    @property
+    def row(self) -> tuple[object, ...]:
+        """The values of CHANGE_COLUMNS."""
+        values = {**self.record._asdict(), "name": self.name, "kind": self.kind}
+        return tuple(values[column] for column in CHANGE_COLUMNS)
 
 
 class _Place(NamedTuple):
@@ -48,9 +58,12 @@ class _Place(NamedTuple):
 
 def find_changes(event: Event) -> list[Change]:
     """`event` holds the commit's files, each judged as a whole."""
-    findings = [f for f in event.findings if not (event.commit.is_merge and f.file.status == Status.LISTED)]
-    files = [finding.file for finding in findings if finding.file.hunks]
-    symbols = _follow_parents([_judge(name, places, event.commit) for name, places in _declarations(files)])
+    findings = [f for f in event.unfiltered if not (event.commit.is_merge and f.file.status == Status.LISTED)]
+    copies = FileCopies(event.commit.files)
+    files = [finding.file for finding in findings if finding.file.hunks and finding.verdict != Verdict.NOISE]
+    symbols = _follow_parents(
+        [_judge(name, places, event.commit, copies) for name, places in _declarations(files)]
+    )
     pages = [
         Change(finding.file.path, "page", event.commit, finding)
         for finding in findings
@@ -64,7 +77,7 @@ def enclosing_names(name: str) -> Iterator[str]:
     return (name[: found.start()] for found in _SEPARATOR.finditer(name))
 
 
-def documents(file: FileChange) -> bool:
+def is_documentation(file: FileChange) -> bool:
     """Pages document one name in several places. In source, equal names in two files are two things."""
     return file.is_generated or language_of(file.path).is_documentation
 
@@ -73,42 +86,58 @@ def _declarations(files: Sequence[FileChange]) -> Iterator[tuple[str, list[_Plac
     found: dict[str, dict[str, list[_Place]]] = defaultdict(lambda: defaultdict(list))
     for file in files:
         for name, place in _declared_in(Lines(file)):
-            found[name]["" if documents(file) else file.path].append(place)
+            found[name]["" if is_documentation(file) else file.path].append(place)
     for name, by_file in found.items():
-        everywhere = [place for places in by_file.values() for place in places]
-        if len(by_file) > 1 and _texts(everywhere, "-") == _texts(everywhere, "+"):
-            yield name, everywhere
-        else:
-            yield from ((name, places) for places in by_file.values())
+        yield from ((name, places) for places in _with_moves_joined(by_file))
+
+
+def _with_moves_joined(by_file: dict[str, list[_Place]]) -> list[list[_Place]]:
+    """One thing's places in each file, except that the files between which it moved count as one."""
+    groups = list(by_file.values())
+    if len(groups) == 1:
+        return groups
+    moves = find_moves(
+        [Leftovers(path, _texts(found, "-"), _texts(found, "+")) for path, found in by_file.items()]
+    )
+    moved = {at for at, other in moves.items() if other in moves}
+    joined = [place for at in sorted(moved) for place in groups[at]]
+    if not _is_move(joined):
+        return groups
+    return [joined, *(places for at, places in enumerate(groups) if at not in moved)]
 
 
 def _declared_in(lines: Lines) -> Iterator[tuple[str, _Place]]:
     file = lines.file
     numbers = lines.on_side("+", lines.changed) if file.copied_from else lines.changed
     found = [(name, _Place(lines, at)) for at in numbers if (name := lines.declares(at))]
-    if not documents(file) and file.status in (Status.MODIFIED, Status.RENAMED):
+    if not is_documentation(file) and file.status in (Status.MODIFIED, Status.RENAMED):
         parameters = changed_parameters(file.path, lines.raw)
         found += [(name, _Place(lines, at, is_parameter=True)) for name, at in parameters]
     return ((name, place) for name, place in found if lines.all_marks[place.number] in SURE + DOUBTFUL)
 
 
-def _texts(places: Sequence[_Place], side: str) -> Counter[str]:
-    return Counter(place.text for place in places if place.side == side)
+def _texts(places: Sequence[_Place], side: str) -> list[str]:
+    return [place.text for place in places if place.side == side]
 
 
-def _decide(name: str, places: Sequence[_Place], commit: Commit) -> Verdict:
-    gone, come = _texts(places, "-"), _texts(places, "+")
+def _is_move(places: Sequence[_Place]) -> bool:
+    """Lines that are equal within one file have cancelled, so these are in several."""
+    removed, added = _texts(places, "-"), _texts(places, "+")
+    return len({place.lines for place in places}) > 1 and Counter(removed) == Counter(added)
+
+
+def _decide(name: str, places: Sequence[_Place], copies: FileCopies) -> Verdict:
+    removed, added = _texts(places, "-"), _texts(places, "+")
     sure = [place for place in places if _is_sure(place)]
     if not sure:
         return Verdict.UNKNOWN
-    verdict = decide_across_files(gone.elements(), come.elements())
-    if verdict == Verdict.MOVED:
-        return verdict
+    if _is_move(places):
+        return Verdict.MOVED
     if any(place.is_parameter for place in sure) or _is_overloaded(name, sure[0].lines):
         return Verdict.CHANGED
-    if verdict == Verdict.REMOVED and lives_on_in_copy(commit.files, sure[0].lines.file, list(gone)):
+    if not added and copies.keeping(sure[0].lines.file, removed):
         return Verdict.MOVED
-    return verdict
+    return decide(removed=bool(removed), added=bool(added))
 
 
 def _is_overloaded(name: str, lines: Lines) -> bool:
@@ -116,27 +145,30 @@ def _is_overloaded(name: str, lines: Lines) -> bool:
     return language_of(lines.file.path).has_overloads and name in lines.declared_in_context
 
 
-def _judge(name: str, places: list[_Place], commit: Commit) -> Change:
-    verdict = _decide(name, places, commit)
-    gone, come = ([place for place in places if place.side == side] for side in "-+")
-    # Of equally similar lines, the first is the likeliest to have replaced the old one.
-    added = come if gone else sorted(come, key=_weakness)
-    before, after = pick_before_and_after(sorted(gone, key=_weakness), added, lambda place: place.text)
+def _judge(name: str, places: list[_Place], commit: Commit, copies: FileCopies) -> Change:
+    verdict = _decide(name, places, copies)
+    removed, added = ([place for place in places if place.side == side] for side in "-+")
+    before, after = pick_before_and_after(removed, added, lambda place: place.text, _is_one_edit, _weakness)
     lines = (after or before or places[0]).lines
     finding = Finding(
         lines.file,
         verdict,
-        plus=len(come),
-        minus=len(gone),
+        plus=len(added),
+        minus=len(removed),
         before=before and before.lines.excerpt(before.number),
         after=after and after.lines.excerpt(after.number),
-        replaced_by=_find_new_name(name, gone) if verdict == Verdict.REMOVED else None,
+        replaced_by=_find_new_name(name, removed) if verdict == Verdict.REMOVED else None,
         declared=True,
         of_symbol=True,
-        gone=[place.text for place in gone],
-        come=[place.text for place in come],
+        other_path=before.lines.file.path if before and verdict == Verdict.MOVED else "",
+        removed_text=[place.text for place in removed],
+        added_text=[place.text for place in added],
     )
     return Change(name, "symbol", commit, finding)
+
+
+def _is_one_edit(old: _Place, new: _Place) -> bool:
+    return old.lines is new.lines
 
 
 def _is_sure(place: _Place) -> bool:
@@ -150,10 +182,10 @@ def _weakness(place: _Place) -> float:
     return -min(len(place.text), EXCERPT_CHARACTERS) / (2 if place.lines.is_clipped(place.number) else 1)
 
 
-def _find_new_name(name: str, gone: Sequence[_Place]) -> str | None:
+def _find_new_name(name: str, removed: Sequence[_Place]) -> str | None:
     last = _SEPARATOR.split(name)[-1]
-    for lines in dict.fromkeys(place.lines for place in gone if place.lines.file.plus):
-        numbers = [place.number for place in gone if place.lines is lines]
+    for lines in dict.fromkeys(place.lines for place in removed if place.lines.file.plus):
+        numbers = [place.number for place in removed if place.lines is lines]
         for part in filter(str.strip, dict.fromkeys((name, last))):
             if found := find_replacement(lines, numbers, TextMatcher(part, case_sensitive=True)):
                 return name.removesuffix(part) + found

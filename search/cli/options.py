@@ -12,6 +12,13 @@ from search.verdicts.rule import Verdict
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
+class _Choice(click.Choice[str]):
+    """Letter case and blanks around the value do not count."""
+
+    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
+        return str(choice).strip().lower()
+
+
 def _all_of(*options: Callable[[Any], Any]) -> Callable[[_Function], _Function]:
     def decorate(function: _Function) -> _Function:
         for option in reversed(options):
@@ -46,9 +53,7 @@ csv_option = click.option(
     help="After the crawl, replace FILE with an export of every changed file.",
 )
 diff_option = click.option("--diff", is_flag=True, help="Show the changed lines.")
-format_option = click.option(
-    "--format", "form", type=click.Choice(["text", "csv", "jsonl"], case_sensitive=False), default="text"
-)
+format_option = click.option("--format", "form", type=_Choice(["text", "csv", "jsonl"]), default="text")
 
 
 # The parameters' names are the fields of `Query`.
@@ -56,7 +61,7 @@ query_options = _all_of(
     click.option(
         "--as",
         "read_as",
-        type=click.Choice(["symbol", "page", "commit"]),
+        type=_Choice(["symbol", "page", "commit"]),
         help="Take QUERY as this kind only.",
     ),
     click.option("-e", "--regex", is_flag=True, help="QUERY is a regular expression (RE2)."),
@@ -83,7 +88,7 @@ filter_options = _all_of(
     click.option(
         "--verdict",
         "verdicts",
-        type=click.Choice([verdict.value for verdict in Verdict], case_sensitive=False),
+        type=_Choice([verdict.value for verdict in Verdict]),
         multiple=True,
         help="Only records with this verdict.",
     ),

@@ -22,13 +22,15 @@ class CommitView(NamedTuple):
     why_no_files: str
     """Empty when it has files."""
     real: FileGroup
-    unseen: list[FileGroup]
+    undetermined: list[FileGroup]
     """The files whose change is unknown, and those without a diff."""
     noise: FileGroup
 
     @property
     def findings(self) -> list[Finding]:
-        return [finding for group in (self.real, *self.unseen, self.noise) for finding in group.findings]
+        return [
+            finding for group in (self.real, *self.undetermined, self.noise) for finding in group.findings
+        ]
 
 
 def view_commit(event: Event) -> CommitView:
@@ -46,9 +48,9 @@ def view_commit(event: Event) -> CommitView:
         _group("Unknown, because lines are clipped or cut", unknown),
         _group("Changed, but the mail has no diff", missing),
     )
-    unseen = [group for group in groups if group.findings]
+    undetermined = [group for group in groups if group.findings]
     return CommitView(
-        event.commit, _why_no_files(event), _real_group(real, unseen), unseen, _noise_group(noise)
+        event.commit, _why_no_files(event), _real_group(real, undetermined), undetermined, _noise_group(noise)
     )
 
 
@@ -56,10 +58,10 @@ def _group(title: str, findings: list[Finding]) -> FileGroup:
     return FileGroup(f"{title}: {counted(len(findings), 'file')}", findings)
 
 
-def _real_group(findings: list[Finding], unseen: list[FileGroup]) -> FileGroup:
+def _real_group(findings: list[Finding], undetermined: list[FileGroup]) -> FileGroup:
     if findings:
         return _group("Real changes", findings)
-    return FileGroup("Real changes: none seen" if unseen else "Real changes: none", [])
+    return FileGroup("Real changes: none seen" if undetermined else "Real changes: none", [])
 
 
 def _noise_group(findings: list[Finding]) -> FileGroup:
@@ -76,4 +78,4 @@ def _why_no_files(event: Event) -> str:
         return f"{caveat.capitalize()}."
     if event.commit.is_merge:
         return "It changes no files of its own: the diffs of a merge are in the commits that it merges."
-    return "It changes no files of its own."
+    return "It changes no files."

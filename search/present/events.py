@@ -1,5 +1,6 @@
 """An event in words, the same on a terminal and on a page."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from indexer.model import Commit, Extent, Status
@@ -28,23 +29,46 @@ class EventView(NamedTuple):
 
 
 def view_event(event: Event, asked: str) -> EventView:
+    """The label and name are the whole event's. The lines and files are of what the filters left."""
     deciding, verdict = event.deciding, event.verdict
-    first = deciding[0]
-    before, after = first.before, first.after
-    if first.of_symbol and verdict in (Verdict.CHANGED, Verdict.MOVED):
-        before = next((finding.before for finding in deciding if finding.before), None)
-        after = next((finding.after for finding in deciding if finding.after), None)
+    lead = _leading_finding(event.findings, deciding, verdict)
+    before, after = lead.before, lead.after
+    if lead.other_path:
+        before = after = before or after
     replacements = (("replaced by", event.replaced_by), ("uses replaced by", event.uses_replaced_by))
-    more = len(event.findings) - 1
     return EventView(
-        _label(deciding, verdict),
-        shorten(asked if first.of_symbol else _name_files(event), width=_NAME_CHARACTERS),
-        next(((phrase, name) for phrase, name in replacements if name), None),
-        "" if event.commit.built_from else event.commit.subject,
-        before_and_after(before, after),
-        describe_file(first) + (f" and {counted(more, 'more file')}" if more else ""),
-        _explain_gap(event.commit, first) or _warn_of_cut(event.commit, first, verdict),
+        label=_label(deciding, verdict),
+        name=shorten(asked if deciding[0].of_symbol else _name_files(event), width=_NAME_CHARACTERS),
+        replacement=next(((phrase, name) for phrase, name in replacements if name), None),
+        title="" if event.commit.built_from else event.commit.subject,
+        lines=before_and_after(before, after),
+        files=_describe_files(event.findings, lead, verdict),
+        caveat=_explain_gap(event.commit, lead) or _warn_of_cut(event.commit, lead, verdict),
     )
+
+
+def _leading_finding(shown: Sequence[Finding], deciding: list[Finding], verdict: Verdict) -> Finding:
+    """The one whose lines stand for the event. For a move, that is where the lines were."""
+    decides = set(map(id, deciding))
+
+    def weakness(finding: Finding) -> tuple[bool, ...]:
+        is_destination = bool(finding.other_path) and not finding.removed_text
+        return id(finding) not in decides, finding.verdict != verdict, is_destination
+
+    return min(shown, key=weakness)
+
+
+def _describe_files(shown: Sequence[Finding], lead: Finding, verdict: Verdict) -> str:
+    text = describe_file(lead)
+    if lead.other_path:
+        text = (
+            f"from {text} to {lead.other_path}" if lead.removed_text else f"from {lead.other_path} to {text}"
+        )
+    if lead.verdict != verdict:
+        text += f" ({lead.verdict} here)"
+    if more := sum(finding is not lead and finding.file.path != lead.other_path for finding in shown):
+        text += f" and {counted(more, 'more file')}"
+    return text
 
 
 def _label(deciding: list[Finding], verdict: Verdict) -> str:
@@ -53,15 +77,15 @@ def _label(deciding: list[Finding], verdict: Verdict) -> str:
         return "left out of a copy"
     if not first.of_symbol or first.declared or verdict in (Verdict.UNKNOWN, Verdict.NOISE):
         return verdict
-    # Deleting one call must not read as the end of the symbol.
-    uses = sum(finding.uses for finding in deciding)
-    moved_across = verdict == Verdict.MOVED and first.verdict != Verdict.MOVED
-    return f"{counted(uses // 2 if moved_across else uses, 'use')} {verdict}"
+    # Deleting one call must not read as the end of the symbol. A moved one counts where it was.
+    uses = sum(finding.uses for finding in deciding if finding.removed_text or not finding.other_path)
+    return f"{counted(uses or first.uses, 'use')} {verdict}"
 
 
 def _name_files(event: Event) -> str:
     if len(event.deciding) > 1:
-        return counted(len(event.findings), "file")
+        real = [finding for finding in event.unfiltered if finding.verdict != Verdict.NOISE]
+        return counted(len(real or event.unfiltered), "file")
     return event.deciding[0].file.path.rstrip("/").rpartition("/")[2] or "commit"
 
 

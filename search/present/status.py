@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from indexer.index.interface import Field, StoreReport
+from indexer.index.interface import DISPUTED, Field, Selection, StoreReport
 from indexer.store.crawl_state import SourceStatus
 from search.api import History
-from search.present.wording import counted, some_of
+from search.present.wording import counted, describe_disputes, short_hash, some_of
 from search.query.dates import iso_time
+from search.query.repositories import RepositoryNames
 
 
 class StatusRow(NamedTuple):
@@ -18,15 +19,19 @@ def describe_contents(history: History) -> list[StatusRow]:
     coverage, index = history.coverage(), history.index
     rows = [StatusRow("Other stores", [_describe_store(report) for report in index.other_stores])]
     if coverage.store_is_empty:
-        return [*rows, StatusRow("Held", [str(coverage)])]
+        return [*rows, StatusRow("", [str(coverage)])]
     mails = history.store.count_mails() + sum(report.mails for report in index.other_stores)
+    repositories = RepositoryNames(index)
+    sides = index.candidates(Selection([[(Field.KIND, DISPUTED)]]))
+    disputed = sorted({f"{repositories.of(side)} {short_hash(side.hash)}" for side in sides})
     reasons = sorted(index.not_understood.items(), key=lambda item: -item[1])
     return [
         *rows,
         StatusRow("Held", [f"{counted(mails, 'mail')}: {coverage.span()}"]),
-        StatusRow("Repositories", [some_of(sorted(index.vocabulary(Field.REPO)))]),
+        StatusRow("Repositories", [some_of(sorted(repositories.all()))]),
         StatusRow("Lists", [some_of(sorted(index.vocabulary(Field.LIST)))]),
         StatusRow("Missing", coverage.gaps() or ["nothing that is known"]),
+        StatusRow("Disputed", [some_of(disputed), describe_disputes(len(disputed))] if disputed else []),
         StatusRow("Not understood", [f"{counted(number, 'mail')}: {reason}" for reason, number in reasons]),
     ]
 

@@ -32,4 +32,10 @@ def name_commit(commit: Commit) -> str:
         name += f" on {commit.branches[0]}"
     if commit.built_from:
         name += f", built from {short_built_from(commit)}"
+    if commit.disputed:
+        name += " (disputed)"
     return name
+
+
+def describe_disputes(commits: int) -> str:
+    return f'Mails disagree on {counted(commits, "commit")}; "dsearch fill CLONE" settles that from git.'

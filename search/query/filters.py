@@ -1,8 +1,9 @@
 """A query's filters, as a selection for the index and as tests on commits and files."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fnmatch import translate
+from functools import partial
 
 from indexer.errors import BadQuery
 from indexer.index.interface import (
@@ -17,56 +18,82 @@ from indexer.index.interface import (
     Selection,
 )
 from indexer.index.words import fold
-from indexer.model import Commit
+from indexer.model import Commit, FileChange
 from search.present.safe_text import encodable
+from search.present.wording import some_of
 from search.query.dates import parse_period
 from search.query.kinds import hash_lookup
 from search.query.query import Query
+from search.query.repositories import RepositoryNames
 from search.verdicts.finding import Finding
 from search.verdicts.rule import Verdict
 
 _NOT_LITERAL = re.compile(r"\[.*\]|[*?/]", re.DOTALL)
-_Moment = tuple[int, int]
-"""A date and a position in the push."""
+_Order = tuple[int, int, str, str, int]
+"""A place in the order of records, as `Commit.order`."""
+_NameFilter = tuple[str, Sequence[str], Callable[[str], AnyOf], Callable[[], set[str]]]
+"""What it names, the values asked for, the terms for one value, and the names that are held."""
 
 
 class Filters:
-    def __init__(self, index: Index, query: Query) -> None:
+    def __init__(self, index: Index, repositories: RepositoryNames, query: Query) -> None:
         self._index = index
         self._query = query
-        self._since = _read_bound(index, query.since)[0] if query.since else (EARLIEST, EARLIEST)
-        self._until = _read_bound(index, query.until)[1] if query.until else (LATEST, LATEST)
+        self._since = _read_bound(index, query.since)[0] if query.since else _first_in(EARLIEST)
+        self._until = _read_bound(index, query.until)[1] if query.until else _last_in(LATEST)
         if self._since > self._until:
             raise BadQuery(f"the start, {query.since}, is later than the end, {query.until}")
-        if unknown := set(query.verdicts) - set(Verdict):
-            raise BadQuery(f"{min(unknown)!r} is not a verdict; choose from {', '.join(Verdict)}")
         self._included, self._excluded = _compile_globs(query.paths), _compile_globs(query.exclude)
         self.remarks: list[str] = []
         """About filters that can match nothing."""
-        self.commits = Selection(list(self._name_groups()), self._since[0], self._until[0])
-        """Exactly the commits that are searched, whatever files they touch."""
+        self.commits = Selection(self._name_groups(repositories), self._since[0], self._until[0])
+        """The commits that are searched, whatever files they touch."""
+        self.path_groups = self._find_path_groups()
+        """Terms that a commit needs to have a wanted path. Empty when they would not narrow the search."""
         self.shows_noise = query.noise or Verdict.NOISE in query.verdicts
+        self.chooses_files = bool(query.paths or query.exclude)
 
-    def _name_groups(self) -> Iterator[AnyOf]:
-        query = self._query
-        exact = ((Field.REPO, query.repos), (Field.BRANCH, query.branches), (Field.LIST, query.lists))
-        for field, names in exact:
-            if names:
-                wanted = set(map(fold, names))
-                known = self._index.vocabulary(field)
-                group = [(field, name) for name in known if fold(name) in wanted]
-                if known and not group:
-                    self.remarks.append(
-                        f"No {field} {names[0]!r} is held, only: {', '.join(sorted(known)[:12])}."
-                    )
-                yield group
-        if query.authors:
-            yield {
-                (Field.AUTHOR, name)
-                for part in query.authors
-                for name in self._index.vocabulary(Field.AUTHOR, encodable(part))
-                if fold(part) in fold(name)
-            }
+    def _name_groups(self, repositories: RepositoryNames) -> list[AnyOf]:
+        query, vocabulary = self._query, self._index.vocabulary
+        filters: tuple[_NameFilter, ...] = (
+            ("repository", query.repos, repositories.terms, repositories.all),
+            ("branch", query.branches, partial(self._named, Field.BRANCH), partial(vocabulary, Field.BRANCH)),
+            ("list", query.lists, partial(self._named, Field.LIST), partial(vocabulary, Field.LIST)),
+            ("author", query.authors, self._authors_with, set),
+        )
+        groups: list[AnyOf] = []
+        for noun, values, find_terms, find_held in filters:
+            terms = {value: find_terms(value) for value in values}
+            for value in values:
+                if not terms[value]:
+                    held = some_of(sorted(find_held()))
+                    self.remarks.append(f"No {noun} {value!r} is held{', only: ' if held else ''}{held}.")
+            if values:
+                groups.append({term for found in terms.values() for term in found})
+        return groups
+
+    def _named(self, field: Field, name: str) -> AnyOf:
+        return [(field, held) for held in self._index.vocabulary(field) if fold(held) == fold(name)]
+
+    def _authors_with(self, part: str) -> AnyOf:
+        names = self._index.vocabulary(Field.AUTHOR, encodable(part))
+        return [(Field.AUTHOR, name) for name in names if fold(part) in fold(name)]
+
+    def _find_path_groups(self) -> list[AnyOf]:
+        paths: set[str] = set()
+        are_all_known = True
+        for glob in self._query.paths:
+            literal = max(_NOT_LITERAL.split(glob.removeprefix("./")), key=len)
+            known = self._index.vocabulary(Field.PATH, encodable(literal), whole=False)
+            matching = set(filter(_compile_globs([glob]), known))
+            paths |= matching
+            if len(known) >= MANY_TERMS:
+                are_all_known = False
+            elif not matching:
+                self.remarks.append(f"No path that is held matches {glob!r}.")
+        if self._query.paths and are_all_known and len(paths) <= MOST_PATHS:
+            return [[(Field.PATH, path) for path in paths]]
+        return []
 
     def candidates(self) -> Selection:
         """The searched commits that can have one of the wanted verdicts."""
@@ -75,31 +102,32 @@ class Filters:
             return self.commits.narrowed([[(Field.KIND, GENERATED)]])
         return self.commits._replace(incomplete=verdicts == {Verdict.UNKNOWN})
 
-    def path_groups(self) -> list[AnyOf]:
-        known: set[str] = set()
-        for glob in self._query.paths:
-            literal = max(_NOT_LITERAL.split(glob.removeprefix("./")), key=len)
-            known |= self._index.vocabulary(Field.PATH, encodable(literal), whole=False)
-        if not self._query.paths or len(known) >= MANY_TERMS:
-            return []
-        group = [(Field.PATH, path) for path in filter(self._included, known)]
-        return [group] if len(group) <= MOST_PATHS else []
-
     def admits_commit(self, commit: Commit) -> bool:
-        """The index knows dates, but not the place in a push that a commit as a bound also sets."""
-        return self._since <= (commit.date, commit.position) <= self._until
+        """The index knows dates, but not the place within a second that a commit as a bound also sets."""
+        return self._since <= commit.order <= self._until
+
+    def admits_file(self, file: FileChange) -> bool:
+        """A renamed file counts under both its paths."""
+        return self.admits_path(file.path) or (bool(file.old_path) and self.admits_path(file.old_path))
 
     def admits_path(self, path: str) -> bool:
-        query = self._query
-        return (not query.paths or bool(self._included(path))) and not (
-            query.exclude and self._excluded(path)
-        )
+        if self._query.paths and not self._included(path):
+            return False
+        return not (self._query.exclude and self._excluded(path))
 
     def admits_verdict(self, finding: Finding) -> bool:
         return not self._query.verdicts or finding.verdict in self._query.verdicts
 
 
-def _read_bound(index: Index, text: str) -> tuple[_Moment, _Moment]:
+def _first_in(second: int) -> _Order:
+    return second, EARLIEST, "", "", 0
+
+
+def _last_in(second: int) -> _Order:
+    return second, LATEST, "", "", 0
+
+
+def _read_bound(index: Index, text: str) -> tuple[_Order, _Order]:
     try:
         first, last = parse_period(text)
     except BadQuery:
@@ -107,11 +135,11 @@ def _read_bound(index: Index, text: str) -> tuple[_Moment, _Moment]:
         if not hashed:
             raise
         named = index.candidates(Selection(hashed.groups(noise=True)))
-        moments = [(commit.date, commit.position) for commit in named if hashed.names(commit)]
-        if not moments:
+        places = [commit.order for commit in named if hashed.names(commit)]
+        if not places:
             raise BadQuery(f"{text!r} is neither a date nor a commit that the store holds") from None
-        return min(moments), max(moments)
-    return (first, EARLIEST), (last, LATEST)
+        return min(places), max(places)
+    return _first_in(first), _last_in(last)
 
 
 def _compile_globs(globs: Sequence[str]) -> Callable[[str], object]:

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from indexer import limits
-from indexer.copies import same_hash
 from indexer.errors import BadQuery
 from indexer.index.interface import HASH_PREFIX, AnyOf, Field, Index
-from indexer.model import Commit, Extent, FileChange
+from indexer.model import Commit, Extent, FileChange, same_hash
 from search.present.safe_text import encodable
 from search.query.matcher import Matcher, TextMatcher
 from search.query.paths import PathLookup
 from search.query.query import Query
+from search.query.repositories import RepositoryNames
 from search.verdicts.file import judge_file
 from search.verdicts.finding import Finding
-from search.verdicts.lines import lives_on_in_copy
+from search.verdicts.moves import with_moves_between_files
 from search.verdicts.rule import Verdict
 from search.verdicts.symbol import judge_symbol
 
@@ -43,7 +43,6 @@ class SymbolLookup:
     def __init__(self, index: Index, query: Query) -> None:
         self._index = index
         self._matcher = make_matcher(query)
-        self._verdicts = set(query.verdicts)
         self.prefilter = self._matcher.prefilter
 
     def groups(self, *, noise: bool) -> Sequence[AnyOf]:
@@ -51,18 +50,9 @@ class SymbolLookup:
 
     def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
         files = commit.own_files
-        wanted = self._verdicts
-        if Verdict.MOVED in wanted and any(file.copied_from for file in files):
-            wanted = wanted | {Verdict.REMOVED}
-        found = {
-            at: finding
-            for at, file in enumerate(files)
-            if (finding := judge_symbol(file, self._matcher, wanted))
-        }
-        for at, finding in found.items():
-            if finding.verdict == Verdict.REMOVED and lives_on_in_copy(files, finding.file, finding.gone):
-                finding = finding._replace(verdict=Verdict.MOVED, replaced_by=None)
-            yield at, finding
+        judged = ((at, judge_symbol(file, self._matcher)) for at, file in enumerate(files))
+        found = {at: finding for at, finding in judged if finding}
+        return zip(found, with_moves_between_files(list(found.values()), files), strict=True)
 
 
 class HashLookup:
@@ -103,7 +93,7 @@ def hash_lookup(index: Index, text: str) -> HashLookup | None:
     return HashLookup(index, found[1]) if found else None
 
 
-def find_lookups(index: Index, query: Query) -> list[Lookup]:
+def find_lookups(index: Index, query: Query, repositories: RepositoryNames) -> list[Lookup]:
     """Where two lookups find the same file, the earlier one's finding stands."""
     if query.text is None:
         return [EveryFile()]
@@ -119,7 +109,7 @@ def find_lookups(index: Index, query: Query) -> list[Lookup]:
     if may_be_hash and (hashed := hash_lookup(index, text)) and hashed.terms:
         lookups.append(hashed)
     if query.read_as != "symbol":
-        page = PathLookup(index, text, case_sensitive=_is_case_sensitive(query))
+        page = PathLookup(index, repositories, text, case_sensitive=_is_case_sensitive(query))
         lookups += [page] if page.paths else []
     if query.read_as != "page":
         lookups.append(SymbolLookup(index, query))

@@ -1,6 +1,7 @@
 """Looks a query up as a page or file: a path, its tail or a site's URL, followed across renames."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -8,7 +9,8 @@ from urllib.parse import unquote
 
 from indexer.index.interface import EARLIEST, LATEST, MOST_PATHS, AnyOf, Field, Index, Selection
 from indexer.index.words import fold
-from indexer.model import SHORTENED, Commit, FileChange, Status, path_ending
+from indexer.model import SHORTENED, Commit, Status, path_ending
+from search.query.repositories import RepositoryNames
 from search.verdicts.file import judge_file
 from search.verdicts.finding import Finding
 
@@ -16,73 +18,74 @@ _URL = re.compile(r"(?:https?://[^/]*|(?:[\w-]+\.)+(?:org|com|net|io|dev)(?=/))(
 _LONGEST_SITE_ROOT = len(".../content/")
 
 
-class _Alias(NamedTuple):
-    """Another name that the page had, in one repository and for a time."""
+class _Span(NamedTuple):
+    """When the page had another name: up to a rename to it, and from a rename of it."""
 
-    repo: str
-    path: str
-    since: int
-    until: int
+    until: int = EARLIEST
+    since: int = LATEST
+
+
+_Aliases = dict[tuple[str, str], _Span]
+"""By repository and path."""
 
 
 class PathLookup:
-    def __init__(self, index: Index, text: str, *, case_sensitive: bool) -> None:
+    def __init__(
+        self, index: Index, repositories: RepositoryNames, text: str, *, case_sensitive: bool
+    ) -> None:
+        self._index = index
+        self._repositories = repositories
         self.paths = _find_paths(index, text, case_sensitive=case_sensitive)
-        self._aliases = _follow_renames(index, self.paths) if self.paths else set()
+        self._aliases: _Aliases = {}
+        fresh = self.paths
+        while fresh:
+            found = self._follow_renames(fresh)
+            self._aliases |= found
+            fresh = {path for _, path in found}
 
     def groups(self, *, noise: bool) -> Sequence[AnyOf]:
-        paths = self.paths | {alias.path for alias in self._aliases}
+        paths = self.paths | {path for _, path in self._aliases}
         if len(paths) > MOST_PATHS and all(endings := set(map(path_ending, paths))):
             return [[(Field.ENDING, ending) for ending in endings]]
         return [[(Field.PATH, path) for path in paths]]
 
     def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
-        named = (self.paths & _paths_of(commit)) | _paths_at(commit, self._aliases)
         listed = {file.path for file in commit.files if file.status == Status.REMOVED}
         for at, file in enumerate(commit.own_files):
             # Subversion lists the old path too, as deleted.
             if file.old_path in self.paths and file.old_path not in listed and file.path not in self.paths:
                 finding = judge_file(file)
                 yield at, finding._replace(file=file._replace(path=file.old_path), replaced_by=file.path)
-            elif file.path in named or file.old_path in named:
+            elif self._names(commit, file.path) or self._names(commit, file.old_path):
                 yield at, judge_file(file)
 
+    def _names(self, commit: Commit, path: str) -> bool:
+        if path in self.paths:
+            return True
+        span = self._aliases.get((self._repositories.of(commit), path)) if self._aliases else None
+        return span is not None and (commit.date <= span.until or commit.date >= span.since)
 
-def _paths_of(commit: Commit) -> set[str]:
-    return {path for file in commit.files for path in (file.path, file.old_path)}
-
-
-def _paths_at(commit: Commit, aliases: set[_Alias]) -> set[str]:
-    return {a.path for a in aliases if a.repo == commit.repo and a.since <= commit.date <= a.until}
-
-
-def _follow_renames(index: Index, paths: set[str]) -> set[_Alias]:
-    aliases: set[_Alias] = set()
-    fresh = paths
-    while fresh:
-        found: set[_Alias] = set()
-        for commit in _renaming(index, fresh):
-            named = (paths & _paths_of(commit)) | _paths_at(commit, aliases)
-            found.update(alias for file in commit.own_files for alias in _other_names(commit, file, named))
-        found = {alias for alias in found - aliases if alias.path not in paths}
-        # A name that is reached again, from the other end of the same rename, adds nothing.
-        found = {new for new in found if not any(old[:2] == new[:2] for old in aliases)}
-        aliases |= found
-        fresh = {alias.path for alias in found}
-    return aliases
+    def _follow_renames(self, paths: set[str]) -> _Aliases:
+        """The names that are one rename away from these, and not yet known."""
+        found: _Aliases = defaultdict(_Span)
+        for commit in _renaming(self._index, paths):
+            repo = self._repositories.of(commit)
+            for file in commit.own_files:
+                if file.old_path and self._names(commit, file.path):
+                    span = found[repo, file.old_path]
+                    found[repo, file.old_path] = span._replace(until=max(span.until, commit.date))
+                if file.old_path and self._names(commit, file.old_path):
+                    span = found[repo, file.path]
+                    found[repo, file.path] = span._replace(since=min(span.since, commit.date))
+        return {
+            key: span for key, span in found.items() if key not in self._aliases and key[1] not in self.paths
+        }
 
 
 def _renaming(index: Index, paths: set[str]) -> Iterator[Commit]:
     terms = [(Field.RENAMED, path) for path in paths]
     for start in range(0, len(terms), MOST_PATHS):
         yield from index.candidates(Selection([terms[start : start + MOST_PATHS]]))
-
-
-def _other_names(commit: Commit, file: FileChange, named: set[str]) -> Iterator[_Alias]:
-    if file.old_path and file.path in named:
-        yield _Alias(commit.repo, file.old_path, EARLIEST, commit.date)
-    if file.old_path in named:
-        yield _Alias(commit.repo, file.path, commit.date, LATEST)
 
 
 def _find_paths(index: Index, text: str, *, case_sensitive: bool) -> set[str]:

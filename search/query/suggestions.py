@@ -34,7 +34,7 @@ def find_suggestions(index: Index, query: Query, *, missed: bool) -> list[str]:
     word = qualified[1] if qualified else text.removesuffix("()")
     if not found and re.fullmatch(r"\w{3,}", word):
         spellings = index.spellings(Field.CHANGED, word)
-        # A word that is held as it was typed was missed for a filter, which no other spelling avoids.
+        # If the word is held as typed, a filter hid it, and another spelling would not help.
         found = [word] if word in spellings else sorted(spellings)[:_MOST]
         found = found or _nearest(
             word, {term for term in _holding_a_part(index, Field.CHANGED, word) if "." not in term}

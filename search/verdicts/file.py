@@ -52,7 +52,7 @@ def _judge_generated(lines: Lines) -> tuple[Verdict, list[int]]:
 def _before_and_after(lines: Lines, decisive: Sequence[int]) -> tuple[str | None, str | None]:
     """The first removed line that says something, and the added line most like it."""
     removed, added = (_most_informative(lines, lines.on_side(side, decisive)) for side in "-+")
-    old, new = pick_before_and_after(removed, added, lines.text)
+    old, new = pick_before_and_after(removed, added, lines.text, lines.in_one_edit)
     if old is None or new is None:
         return None if old is None else lines.excerpt(old), None if new is None else lines.excerpt(new)
     texts = [lines.text(old), lines.text(new)]

@@ -28,10 +28,12 @@ class Finding(NamedTuple):
     """A declaration is in the diff too, but clipped or possibly context."""
     lines: Sequence[int] = ()
     """The hunk lines that carry the verdict."""
-    gone: Sequence[str] = ()
-    come: Sequence[str] = ()
+    removed_text: Sequence[str] = ()
+    added_text: Sequence[str] = ()
     """For a symbol, the text of those lines by side; of its declarations alone, when there are any."""
     uses: int = 0
+    other_path: str = ""
+    """The file that the lines moved to or came from, when that is another."""
 
     @property
     def is_minor(self) -> bool:
@@ -44,7 +46,7 @@ class Rank(NamedTuple):
 
     is_noise: bool
     is_unknown: bool
-    only_mentions_query: bool
+    is_symbol_match: bool
     """A page that was asked for comes before the files that mention its name."""
     is_left_out_of_copy: bool
     lacks_declaration: bool
@@ -63,11 +65,11 @@ class Rank(NamedTuple):
 def rank(finding: Finding) -> Rank:
     """The defining page first, search tables last."""
     file = finding.file
-    declaring_lines = len(finding.gone) + len(finding.come) if finding.declared else 0
+    declaring_lines = len(finding.removed_text) + len(finding.added_text) if finding.declared else 0
     return Rank(
         is_noise=finding.verdict == Verdict.NOISE,
         is_unknown=finding.verdict == Verdict.UNKNOWN,
-        only_mentions_query=finding.of_symbol,
+        is_symbol_match=finding.of_symbol,
         is_left_out_of_copy=finding.is_left_out,
         lacks_declaration=not finding.declared,
         has_nothing_to_show=not file.hunks and not file.old_path,

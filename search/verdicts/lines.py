@@ -73,19 +73,30 @@ class Lines:
     def all_marks(self) -> Mapping[int, str]:
         return self.marks(self.changed) if self.file.is_generated else self._cancel(self.changed)
 
-    def unpaired(self, numbers: Sequence[int]) -> list[int]:
-        """Some of these lines that cannot cancel against any of them, found quicker than by cancelling."""
-        old, new = ({self._key(at): at for at in self.on_side(side, numbers)} for side in "-+")
-        return [old[key] if key in old else new[key] for key in old.keys() ^ new.keys()]
-
     def _key(self, number: int) -> str:
         return " ".join(self.written(number).split())
 
     def _cancel(self, numbers: Sequence[int]) -> dict[int, str]:
         keys = {at: self._key(at) for at in numbers}
+        if "\ufffd" in self.file.hunks:
+            # It stands for bytes that could not be decoded, so two such lines are not known to be equal.
+            keys |= {at: self.side(at) + key for at, key in keys.items() if "\ufffd" in key}
         marks = cancel(self.raw, keys, may_cancel_clipped=lambda _: False)
         marks.update({at: Mark.AMBIGUOUS for at in self.file.ambiguous_lines if at in marks})
         return marks
+
+    def in_one_edit(self, first: int, second: int) -> bool:
+        """Whether no unchanged line stands between two changed ones."""
+        return self._edit_starts[first] == self._edit_starts[second]
+
+    @cached_property
+    def _edit_starts(self) -> dict[int, int]:
+        """For each changed line, the first of its run of changed lines."""
+        starts: dict[int, int] = {}
+        for at in self.changed:
+            earlier = at - 2 if self.raw[at - 1].startswith("\\") else at - 1
+            starts[at] = starts.get(earlier, at)
+        return starts
 
     def block(self, number: int) -> "Block":
         return self._blocks[number]
@@ -93,9 +104,8 @@ class Lines:
     @cached_property
     def _blocks(self) -> dict[int, "Block"]:
         blocks: dict[int, Block] = {}
-        for at in self.changed:
-            earlier = at - 2 if self.side(at - 1) == "\\" else at - 1
-            block = blocks[at] = blocks.get(earlier) or Block(at, [], [])
+        for at, start in self._edit_starts.items():
+            block = blocks[at] = blocks.get(start) or Block(start, [], [])
             if self.all_marks[at] in SURE + DOUBTFUL:
                 (block.removed if self.raw[at][0] == "-" else block.added).append(at)
         return blocks
@@ -111,16 +121,6 @@ class Lines:
         """The line's text, shortened around a position, with an ellipsis wherever some is missing."""
         text = self.text(number) if text is None else text
         return shorten(text + _ELLIPSIS if self.is_clipped(number) else text, around)
-
-
-def lives_on_in_copy(files: Sequence[FileChange], file: FileChange, gone: Sequence[str]) -> bool:
-    """Whether a copy of the file keeps these removed lines. It then has them unseen, as unchanged text."""
-    for copy in files:
-        if copy.copied_from == (file.old_path or file.path) and copy.complete:
-            lines = Lines(copy)
-            if set(gone).isdisjoint(map(lines.text, lines.on_side("-", lines.changed))):
-                return True
-    return False
 
 
 def shorten(text: str, around: int = 0, width: int = EXCERPT_CHARACTERS) -> str:

@@ -26,12 +26,8 @@ def may_hold(file: FileChange, matcher: Matcher) -> bool:
     return any(map(matcher.may_match, texts))
 
 
-def possible_lines(lines: Lines, matcher: Matcher) -> list[int]:
-    """The changed lines that pass the same quick test, as written."""
-    return [at for at in matcher.possible_lines(lines.file.hunks) if lines.side(at) in ("+", "-")]
-
-
-def find_occurrences(lines: Lines, possible: list[int], matcher: Matcher) -> Occurrences:
+def find_occurrences(lines: Lines, matcher: Matcher) -> Occurrences:
+    possible = [at for at in matcher.possible_lines(lines.file.hunks) if lines.side(at) in ("+", "-")]
     as_written = {at: len(matcher.spans(lines.written(at))) for at in possible}
     if not lines.file.rendering:
         return Occurrences({at: count for at, count in as_written.items() if count}, set())

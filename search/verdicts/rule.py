@@ -1,13 +1,14 @@
 """The rule behind every verdict on a symbol, whether for one file, one commit or a list of changes."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import Any, TypeVar
 
 from indexer.diff.similarity import similarity
 
 _Line = TypeVar("_Line")
+_MOST_LINES_TRIED = 3
+_MUCH_THE_SAME = 0.7
 
 
 class Verdict(StrEnum):
@@ -30,24 +31,25 @@ def decide(*, removed: bool, added: bool) -> Verdict:
     return Verdict.MOVED
 
 
-def decide_across_files(gone: Iterable[str], come: Iterable[str]) -> Verdict:
-    """From the text of each file's leftover lines. They cancel only when all of them do."""
-    removed, added = Counter(gone), Counter(come)
-    if removed == added:
-        return decide(removed=False, added=False)
-    return decide(removed=bool(removed), added=bool(added))
-
-
 def pick_before_and_after(
     removed: Sequence[_Line],
     added: Sequence[_Line],
     text: Callable[[_Line], str],
+    is_one_edit: Callable[[_Line, _Line], bool],
     weakness: Callable[[_Line], Any] = lambda _: 0,
 ) -> tuple[_Line | None, _Line | None]:
-    """The least weak removed line, and the added line most like it. Among equals, the first."""
-    before = min(removed, key=weakness, default=None)
-    if before is None:
-        return None, min(added, key=weakness, default=None)
-    old = text(before)
-    after = min(added, key=lambda line: (-similarity(old, text(line)), weakness(line)), default=None)
-    return before, after
+    """The least weak removed line that was replaced, and what replaced it. Failing that, one line alone.
+
+    A line replaces another if both are in one edit, or if it is much the same line in another place.
+    """
+    for before in sorted(removed, key=weakness)[:_MOST_LINES_TRIED]:
+        old = text(before)
+        options = []
+        for place, line in enumerate(added):
+            score = similarity(old, text(line))
+            if score >= _MUCH_THE_SAME or is_one_edit(before, line):
+                options.append((-score, weakness(line), place))
+        if options:
+            return before, added[min(options)[-1]]
+    strongest = min([*removed, *added], key=weakness, default=None)
+    return (strongest, None) if strongest in removed else (None, strongest)

@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 
 from indexer.code.languages import MINOR_LINE_STARTS
 from indexer.diff.similarity import shared_start
-from indexer.model import CLIP, FileChange, Mark, Role, Status
-from search.query.matcher import Matcher, TextMatcher
+from indexer.model import FileChange, Mark, Role, Status
+from search.query.matcher import Matcher
 from search.verdicts.finding import Finding
 from search.verdicts.lines import DOUBTFUL, SURE, Lines
-from search.verdicts.occurrences import declares, find_occurrences, may_hold, possible_lines
+from search.verdicts.occurrences import declares, find_occurrences, may_hold
 from search.verdicts.replacement import find_replacement
 from search.verdicts.rule import Verdict, decide, pick_before_and_after
 
@@ -17,17 +17,12 @@ _MOST_COUNTERPARTS_WEIGHED = 40
 _FOLLOWING_CHARACTERS = 10
 
 
-def judge_symbol(file: FileChange, matcher: Matcher, wanted: Collection[str] = ()) -> Finding | None:
-    """None when no changed line holds the symbol, or when some verdicts are wanted and it has another."""
-    if wanted and not any(_may_have(file, verdict) for verdict in wanted):
-        return None
+def judge_symbol(file: FileChange, matcher: Matcher) -> Finding | None:
+    """None when no changed line holds the symbol. `moves` then compares the commit's files."""
     if not may_hold(file, matcher):
         return None
     lines = Lines(file)
-    possible = possible_lines(lines, matcher)
-    if wanted == {Verdict.MOVED} and _is_no_move(lines, possible, matcher):
-        return None
-    counts, only_in_markup = find_occurrences(lines, possible, matcher)
+    counts, only_in_markup = find_occurrences(lines, matcher)
     if not counts:
         return None
 
@@ -39,28 +34,7 @@ def judge_symbol(file: FileChange, matcher: Matcher, wanted: Collection[str] = (
     finding = Finding(file, verdict, of_symbol=True, lines=decisive)
     if file.copied_from:
         finding = _in_a_copy(finding, lines)
-    if wanted and finding.verdict not in wanted:
-        return None
     return _with_details(finding, lines, counts, marks, matcher)
-
-
-def _may_have(file: FileChange, verdict: str) -> bool:
-    """For any symbol. A search for a rare verdict would otherwise judge thousands of files."""
-    match verdict:
-        case Verdict.MOVED:
-            return bool(file.plus and file.minus) and not file.is_generated
-        case Verdict.CHANGED:
-            return bool((file.plus and file.minus) or file.copied_from or file.stripped)
-        case Verdict.UNKNOWN:
-            return not file.complete or bool(file.ambiguous_lines) or CLIP in file.hunks
-    return verdict != Verdict.NOISE or file.is_generated
-
-
-def _is_no_move(lines: Lines, possible: list[int], matcher: Matcher) -> bool:
-    """Quicker than judging. Not for a regular expression, which may match a line and not its other indent."""
-    if not isinstance(matcher, TextMatcher):
-        return False
-    return any(matcher.spans(lines.written(at)) for at in lines.unpaired(possible))
 
 
 def _weigh_marks(lines: Lines, marks: Mapping[int, str], matcher: Matcher) -> tuple[Verdict, list[int]]:
@@ -145,8 +119,8 @@ def _with_details(
         is_repeated=all(marks.get(at) == Mark.REPEATED for at in decisive),
         unsure_declaration=bool(unsure),
         lines=sorted({*decisive, *unsure}),
-        gone=[lines.text(at) for at in lines.on_side("-", declaring or decisive)],
-        come=[lines.text(at) for at in lines.on_side("+", declaring or decisive)],
+        removed_text=[lines.text(at) for at in lines.on_side("-", declaring or decisive)],
+        added_text=[lines.text(at) for at in lines.on_side("+", declaring or decisive)],
         uses=max(occurrences("-", decisive), occurrences("+", decisive)),
     )
 
@@ -174,7 +148,10 @@ def _before_and_after(
     def choices(side: str) -> list[int]:
         return (lines.on_side(side, declaring) or lines.on_side(side, decisive))[:_MOST_LINES_WEIGHED]
 
-    before, after = pick_before_and_after(choices("-"), choices("+"), lines.text, weakness)
+    def is_one_edit(old: int, new: int) -> bool:
+        return lines.in_one_edit(old, new) or (old in declarations and new in declarations)
+
+    before, after = pick_before_and_after(choices("-"), choices("+"), lines.text, is_one_edit, weakness)
     return _excerpt(lines, before, matcher), _excerpt(lines, after, matcher)
 
 

@@ -120,7 +120,9 @@ def changes() -> str:
         query = query._replace(since=history.months[-1].name)
     found = history.changes(query._replace(limit=min(query.limit or _CHANGES_COMMITS, _CHANGES_COMMITS)))
     sections = list(in_sections(find_net_changes(found)))
-    return render_template("changes.html", query=query, sections=sections, coverage=found.coverage)
+    return render_template(
+        "changes.html", query=query, sections=sections, coverage=found.coverage, remarks=found.remarks
+    )
 
 
 @site.get("/export.csv")

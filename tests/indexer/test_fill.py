@@ -114,3 +114,75 @@ def test_a_folder_that_is_no_clone_or_lacks_a_blob_is_one_error(dsearch, reposit
     (repository.folder / "big.txt").unlink()
     assert "git failed: unable to read" in dsearch("fill", repository.folder, exits=2).stderr
     assert "1 mail was cut short" in dsearch("status").stdout
+
+
+def as_filled_in_format_1(clone, digits):
+    """What the first release stored: git's view inside the clone, which nothing marks as coming from one."""
+    entry = clone.git("diff-tree", "--root", "-r", "-p", "--stat", "--pretty=medium", digits)
+    head = f"Taken from a git clone by dsearch; posted 1741000000, position 1, in widgets\n{entry}\n"
+    return f"Subject: {digits}\nContent-Type: text/plain; charset=utf-8\n\n{head}".encode()
+
+
+def clone_of(repository, folder, *options):
+    clone = Repository(folder)
+    shutil.rmtree(folder / ".git")
+    clone.git("clone", *options, f"file://{repository.folder}", ".")
+    return clone
+
+
+@pytest.mark.parametrize("announced", [False, True])
+def test_a_shallow_clone_adds_nothing_false_and_a_full_one_repairs_an_older_fill(
+    dsearch, repository, tmp_path, announced
+):
+    digits, shallow = (
+        repository.git("rev-parse", "HEAD"),
+        clone_of(repository, tmp_path / "shallow", "--depth=1"),
+    )
+    dsearch.load(summary_mail(("add", digits, "Grow")) if announced else last_mail(repository))
+    assert "the clone is shallow" in dsearch("fill", shallow.folder, exits=2).stderr
+    assert dsearch.records("kept", exits=1) == []
+    dsearch.load(as_filled_in_format_1(shallow, digits))
+    assert pick(dsearch.records("kept"), "verdict") == [("added",)]
+    assert dsearch("fill", repository.folder).stderr == "Filled 1 commit.\n"
+    assert dsearch.records("kept", exits=1) == []
+    assert pick(dsearch.records("late_gear"), "verdict", "disputed") == [("removed", False)]
+    assert "lacks any of its diff" in dsearch("fill", repository.folder).stderr
+
+
+def test_attributes_never_turn_lines_into_a_binary_file(dsearch, repository):
+    dsearch.load(last_mail(repository))
+    repository.write(".gitattributes", "*.py -diff\n")
+    repository.write(".git/info/attributes", "*.txt binary\n")
+    dsearch.load(as_filled_in_format_1(repository, repository.git("rev-parse", "HEAD")))
+    assert dsearch.records("line 17")
+    dsearch("fill", repository.folder)
+    assert pick(dsearch.records("late_gear") + dsearch.records("line 10040"), "disputed") == [
+        (False,),
+        (False,),
+    ]
+
+
+def test_nothing_is_downloaded_into_a_partial_clone(dsearch, repository, tmp_path, monkeypatch):
+    repository.git("config", "uploadpack.allowFilter", "true")
+    partial = clone_of(repository, tmp_path / "partial", "--filter=blob:none", "--no-checkout")
+    # Stands in for a git that does not know this variable.
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/git").write_text(
+        f'#!/bin/sh\nunset GIT_NO_LAZY_FETCH\nexec {shutil.which("git")} "$@"\n'
+    )
+    (tmp_path / "bin/git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+    before = sorted((partial.folder / ".git/objects").rglob("*"))
+    dsearch.load(last_mail(repository))
+    assert "git failed: unable to read" in dsearch("fill", partial.folder, exits=2).stderr
+    assert sorted((partial.folder / ".git/objects").rglob("*")) == before
+
+
+def test_mail_without_a_diff_or_clipped_at_another_width_is_filled(repository, tmp_path):
+    whole = last_mail(repository, limits=False)
+    narrow = b"\n".join(line if len(line) <= 200 else line[:193] + b" [...]" for line in whole.split(b"\n"))
+    for name, mail in (("bare", whole.partition(b"\n---\n")[0] + b"\n"), ("narrow", narrow)):
+        dsearch = Command(tmp_path / name)
+        dsearch.load(mail)
+        assert dsearch("fill", repository.folder).stderr == "Filled 1 commit.\n"
+        assert len(dsearch.records("past_the_clip")) == 1

@@ -60,14 +60,15 @@ def fingerprint():
     for package in map(import_module, PARSING):
         names += [found.name for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")]
     tables = [value for name in names for key, value in vars(import_module(name)).items() if key.isupper()]
-    described = ascii([sorted(set(constants_in(tables))), [indexed(raw) for raw in MAILS]])
+    described = ascii([names, sorted(set(constants_in(tables))), [indexed(raw) for raw in MAILS]])
     return sha256(described.encode()).hexdigest()[:16]
 
 
 def test_the_version_is_raised_when_what_is_indexed_changes():
     recorded = json.loads(FINGERPRINTS.read_text())
     assert recorded.get(str(VERSION)) == fingerprint(), (
-        f"Raise VERSION in indexer/index/interface.py, and add it to {FINGERPRINTS.name} with {fingerprint()}"
+        f"What is indexed changed. Give VERSION in indexer/index/interface.py a number that {FINGERPRINTS} "
+        f"does not have yet, and add that number there with the value {fingerprint()}"
     )
 
 

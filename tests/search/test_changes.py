@@ -29,7 +29,7 @@ def test_changes_lists_declared_things_and_not_every_word(dsearch):
         ("wobble", "symbol", "removed", None),
         ("guide.md", "page", "added", None),
     ]
-    assert dsearch("changes", "--format", "csv").stdout.split("\n")[0].endswith(",url,name,kind")
+    assert dsearch("changes", "--format", "csv").stdout.split("\n")[0].endswith(",url,name,kind,disputed")
     assert "No change" in dsearch("changes", "--since", "2026", exits=1).stdout
 
 

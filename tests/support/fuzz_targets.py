@@ -59,8 +59,8 @@ def mail(data):
         found = [finding for file in commit.files for m in MATCHERS if (finding := judge_symbol(file, m))]
         for finding in whole + found:
             list(diff_lines(finding, context=1))
-        assert len(Event(commit, whole).records) == len(commit.files)
-        find_changes(Event(commit, whole))
+        assert len(Event(commit, whole, whole).records) == len(commit.files)
+        find_changes(Event(commit, whole, whole))
 
 
 def pages(data):

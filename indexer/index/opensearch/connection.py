@@ -163,7 +163,7 @@ class Connection:
         if isinstance(cause, ssl.SSLCertVerificationError):
             return (
                 f"the certificate of {self.address} is not trusted ({cause.verify_message}); "
-                "name a private CA with --index-ca"
+                "name a private CA in DSEARCH_INDEX_CA"
             )
         return f"no secure connection to {self.address}: {self._cleaned(cause)}"
 

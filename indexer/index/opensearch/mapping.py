@@ -9,7 +9,7 @@ from indexer.index.interface import VERSION, Field
 from indexer.index.opensearch.connection import Connection, Json, Refused
 from indexer.index.words import fold
 from indexer.model import Commit
-from indexer.store.packing import unpack
+from indexer.store.packing import pack, unpack
 
 PACKED, TIE_BREAK, STORE, LONG_TERMS = "packed", "tie_break", "store", "long_terms"
 FRAGMENT_CHARACTERS = 100
@@ -20,6 +20,9 @@ _TERM_BYTES = 32_766  # Lucene's limit
 _SURELY_SHORT_BYTES = _TERM_BYTES // 8  # folding can triple a term, and its key has both forms
 _PIECE_CHARACTERS = 4000
 _NAME_CHARACTERS = 1000
+
+EMPTY_SLOT: Json = {PACKED: b64encode(pack(b"")).decode()}
+"""It has no date, so no search finds it. Deleting it would hide the slots after it."""
 
 _MAPPING: Json = {
     "_meta": {"dsearch": VERSION},
@@ -78,7 +81,7 @@ def _create(connection: Connection) -> bool:
 def as_document(commit: Commit) -> Json:
     document = {
         PACKED: b64encode(pack_commit(commit)).decode(),
-        TIE_BREAK: f"{commit.repo[:_NAME_CHARACTERS]}\0{commit.hash[:_NAME_CHARACTERS]}",
+        TIE_BREAK: f"{commit.repo[:_NAME_CHARACTERS]}\0{commit.hash[:_NAME_CHARACTERS]}\0{commit.side:09}",
         **find_facts(commit)._asdict(),
     }
     for field, terms in find_all_terms(commit).items():

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
-from indexer.index.document import WHOLE, decode_commit, sum_facts
+from indexer.index.document import NOISE_RULES_FAILED, WHOLE, decode_commit, sum_facts
 from indexer.index.interface import DAY, MANY_TERMS, AnyOf, Field, Prefilter, Selection, Totals, keys_by_field
 from indexer.index.opensearch.connection import Connection, Json
 from indexer.index.opensearch.fetching import all_hits, search
@@ -20,7 +20,7 @@ _FIRST_PAGE = 32  # a search shows 20 commits
 _TERMS_PER_QUERY = 65_536  # OpenSearch's limit
 _CLOCKS_MAY_DIFFER = DAY
 _HAS_GAP = {"bool": {"must_not": {"term": {"gap": WHOLE}}}}
-_IS_INCOMPLETE = {"bool": {"should": [_HAS_GAP, {"range": {"flaws": {"gt": 0}}}]}}
+_IS_INCOMPLETE = {"bool": {"should": [_HAS_GAP, {"range": {"flaws": {"gt": NOISE_RULES_FAILED}}}]}}
 
 
 class OpenSearchIndex:

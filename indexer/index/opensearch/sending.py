@@ -1,22 +1,25 @@
 """Merges commits into the index without a lock, whatever other writers do meanwhile.
 
-The commits that share a `name_term` fill numbered slots, so a copy finds its commit by id even when one
-of them has a short hash. A write holds only if its slot is still as it was read; otherwise it is redone.
+The commits that share a `name_term` fill numbered slots, so a copy finds them by id even when it has a short
+hash. A write holds only if its slot is still as it was read; otherwise it is redone.
 """
 
 import json
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
+from itertools import chain, count
 from typing import NamedTuple
 
 from indexer import limits
-from indexer.copies import group_copies, holds_copy, merge_copies
+from indexer.copies import merge_all
+from indexer.copies.originals import without_indexing
 from indexer.index.document import decode_commit
 from indexer.index.interface import name_term
 from indexer.index.opensearch.connection import TOO_LARGE, BackOff, Connection, Json, Refused
 from indexer.index.opensearch.fetching import get_documents
-from indexer.index.opensearch.mapping import as_document, unpacked
+from indexer.index.opensearch.mapping import EMPTY_SLOT, as_document, unpacked
 from indexer.index.stored_commits import with_rendered_pages
 from indexer.model import Commit
 
@@ -26,51 +29,75 @@ _FORBIDDEN = 403
 
 
 class _Write(NamedTuple):
-    copy: Commit
+    name: str
+    commits: list[Commit]
+    """All that this name's slots should hold."""
+    is_last: bool
     lines: bytes
 
 
 def send_commits(connection: Connection, commits: Sequence[Commit]) -> Iterator[str]:
     """Yields why a commit was refused for good, and goes on with the others. Raises ClusterError."""
     for start in range(0, len(commits), _COMMITS_PER_TURN):
-        waiting, back_off = list(commits[start : start + _COMMITS_PER_TURN]), BackOff()
-        while waiting:
-            later: list[Commit] = []
-            passing = None
-            for copy, error in _bulk(connection, _plan(connection, waiting, later)):
-                if error.status == _FORBIDDEN:
-                    raise error
-                if error.may_pass:
-                    later.append(copy)
-                    passing = error
-                else:
-                    yield f"{copy.repo[:100]} {copy.hash[:10]} was not indexed, because {error}"
-            if len(later) < len(waiting):
-                back_off = BackOff()
-            if passing:
-                back_off.wait(passing)
-            waiting = later
+        waiting = defaultdict(list)
+        for commit in commits[start : start + _COMMITS_PER_TURN]:
+            waiting[name_term(commit.repo, commit.hash)].append(commit)
+        yield from _send_until_held(connection, waiting)
 
 
-def _plan(connection: Connection, copies: list[Commit], later: list[Commit]) -> Iterator[_Write]:
-    """One write for each name, since a second slot is only right once the first is known to hold."""
-    by_name: dict[str, Commit] = {}
-    for copy in copies:
-        if by_name.setdefault(name_term(copy.repo, copy.hash), copy) is not copy:
-            later.append(copy)
-    for name, slots in _read_slots(connection, list(by_name)).items():
-        copy = merged = by_name[name]
-        action: Json = {"create": {"_id": _slot_id(name, len(slots))}}
-        held = [decode_commit(unpacked(slot)) for slot in slots]
-        fullest = group_copies((commit.repo, commit.hash) for commit in (*held, copy))
-        for slot, commit in zip(slots, held, strict=True):
-            if fullest[commit.repo, commit.hash] == fullest[copy.repo, copy.hash]:
-                read = {"if_seq_no": slot["_seq_no"], "if_primary_term": slot["_primary_term"]}
-                action = {} if holds_copy(commit, copy) else {"index": {"_id": slot["_id"], **read}}
-                merged = merge_copies([commit, copy])
-        if action:
-            document = as_document(with_rendered_pages(merged._replace(arrival=int(time.time()))))
-            yield _Write(copy, _line(action) + _line(document))
+def _send_until_held(connection: Connection, waiting: dict[str, list[Commit]]) -> Iterator[str]:
+    back_off = BackOff()
+    while waiting:
+        later: dict[str, list[Commit]] = {}
+        passing = None
+        for write, error in _bulk(connection, _plan(connection, waiting)):
+            if error and error.status == _FORBIDDEN:
+                raise error
+            if error and not error.may_pass:
+                commit = write.commits[0]
+                yield f"{commit.repo[:100]} {commit.hash[:10]} was not indexed, because {error}"
+            elif error or not write.is_last:
+                later[write.name] = write.commits
+                passing = error or passing
+        if len(later) < len(waiting):
+            back_off = BackOff()
+        if passing:
+            back_off.wait(passing)
+        waiting = later
+
+
+def _plan(connection: Connection, waiting: dict[str, list[Commit]]) -> Iterator[_Write]:
+    """One write for each name, since a second is only right once the first is known to hold."""
+    for name, slots in _read_slots(connection, list(waiting)).items():
+        held = [_commit_in(slot) for slot in slots]
+        merged = merge_all([*filter(None, held), *waiting[name]])
+        if changes := _slots_to_change(held, list(map(without_indexing, merged))):
+            number, commit = changes[0]
+            action: Json = {"create": {"_id": _slot_id(name, number)}}
+            if number < len(slots):
+                as_read = {
+                    "if_seq_no": slots[number]["_seq_no"],
+                    "if_primary_term": slots[number]["_primary_term"],
+                }
+                action = {"index": {"_id": slots[number]["_id"], **as_read}}
+            document = EMPTY_SLOT
+            if commit:
+                document = as_document(with_rendered_pages(commit._replace(arrival=int(time.time()))))
+            yield _Write(name, merged, len(changes) == 1, _line(action) + _line(document))
+
+
+def _commit_in(slot: Json) -> Commit | None:
+    data = unpacked(slot)
+    return without_indexing(decode_commit(data)) if data else None
+
+
+def _slots_to_change(held: list[Commit | None], wanted: list[Commit]) -> list[tuple[int, Commit | None]]:
+    """Each with its new commit, or with None when a clone has settled a dispute. Those come last."""
+    missing = [commit for commit in wanted if commit not in held]
+    outdated = [n for n, commit in enumerate(held) if commit and (commit not in wanted or commit in held[:n])]
+    empty = [number for number, commit in enumerate(held) if not commit]
+    free = chain(outdated, empty, count(len(held)))
+    return [*zip(free, missing, strict=False), *((number, None) for number in outdated[len(missing) :])]
 
 
 def _read_slots(connection: Connection, names: list[str]) -> dict[str, list[Json]]:
@@ -91,8 +118,8 @@ def _line(value: Json) -> bytes:
     return json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode() + b"\n"
 
 
-def _bulk(connection: Connection, writes: Iterable[_Write]) -> Iterator[tuple[Commit, Refused]]:
-    """Yields the copies that were not written."""
+def _bulk(connection: Connection, writes: Iterable[_Write]) -> Iterator[tuple[_Write, Refused | None]]:
+    """Yields each write, with the error if it failed."""
     batch: list[_Write] = []
     size = 0
     for write in writes:
@@ -105,19 +132,19 @@ def _bulk(connection: Connection, writes: Iterable[_Write]) -> Iterator[tuple[Co
         yield from _post(connection, batch)
 
 
-def _post(connection: Connection, batch: list[_Write]) -> Iterator[tuple[Commit, Refused]]:
+def _post(connection: Connection, batch: list[_Write]) -> Iterator[tuple[_Write, Refused | None]]:
     try:
         reply = connection.request("POST", "_bulk", b"".join(write.lines for write in batch))
     except Refused as error:
         if error.status != TOO_LARGE:
             raise
         if len(batch) == 1:
-            yield batch[0].copy, error
+            yield batch[0], error
         else:
             yield from _post(connection, batch[: len(batch) // 2])
             yield from _post(connection, batch[len(batch) // 2 :])
         return
     for write, item in zip(batch, reply["items"], strict=True):
-        (outcome,) = item.values()
-        if outcome["status"] >= 300:
-            yield write.copy, connection.refusal(outcome["status"], outcome.get("error"))
+        (result,) = item.values()
+        has_failed = result["status"] >= 300
+        yield write, connection.refusal(result["status"], result.get("error")) if has_failed else None

@@ -4,13 +4,13 @@ from typing import Any
 
 import click
 
+from search.changes.per_commit import CHANGE_COLUMNS
 from search.cli import options
+from search.cli.open_history import open_history
 from search.cli.output import finish, print_rows
-from search.cli.reading import open_history
 from search.cli.terminal import note
 from search.cli.text.changes import print_changes
 from search.query.query import Query
-from search.records import Record
 
 _MANY_COMMITS = 2000  # some seconds' worth
 
@@ -26,7 +26,7 @@ _MANY_COMMITS = 2000  # some seconds' worth
 def command(diff: bool, form: str, **fields: Any) -> None:
     """List the declared symbols and the pages that were added, removed, renamed or retyped.
 
-    CSV and JSONL have a search's columns, and then `name` and `kind` (symbol or page).
+    CSV and JSONL have a search's columns, with `name` and `kind` (symbol or page).
 
     \b
     Examples:
@@ -43,6 +43,5 @@ def command(diff: bool, form: str, **fields: Any) -> None:
                 )
             print_changes(changes, whole=diff)
         else:
-            rows = ((*change.record, change.name, change.kind) for change in changes)
-            print_rows(form, (*Record._fields, "name", "kind"), rows)
-        finish(changes.coverage, form)
+            print_rows(form, CHANGE_COLUMNS, (change.row for change in changes))
+        finish(changes.coverage, form, remarks=changes.remarks)

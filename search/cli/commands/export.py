@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from search.cli import options
+from search.cli.open_history import open_history
 from search.cli.output import finish, print_rows
-from search.cli.reading import open_history
 from search.export import write_export
 from search.present.formats import FORMATS
 from search.query.query import Query

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from indexer.clone import Clone
+from indexer.clone import open_clone
 from indexer.fill import FillResult, fill_from_clone
 from indexer.writer import open_writer
 from search.cli.options import current_home, current_index, data_options, quiet_option
@@ -19,7 +19,7 @@ from search.present.wording import counted, some_of
 @quiet_option
 @data_options
 def command(clone: Path, quiet: bool) -> None:
-    """Take from CLONE the whole diff of each commit whose mail was cut, clipped or never sent.
+    """Take from CLONE the whole diff of each commit whose mail was cut, clipped, disputed or never sent.
 
     The diffs are stored like mail, so the clone is not needed afterwards.
 
@@ -27,8 +27,7 @@ def command(clone: Path, quiet: bool) -> None:
     Example:
       dsearch fill ~/src/tvm-site
     """
-    source = Clone(clone)
-    with open_writer(current_home(), current_index()) as writer:
+    with open_clone(clone) as source, open_writer(current_home(), current_index()) as writer:
         result = fill_from_clone(writer, source)
         for failure in result.failures:
             report_error(failure)

@@ -24,4 +24,4 @@ def command(source: str) -> None:
     with open_writer(current_home(), current_index()) as writer:
         names = forget_source(writer, named)
         note(f"No longer following {', '.join(names)}. The mail is kept.")
-        writer.index()  # a shared index also tells its readers of each store's sources
+        writer.index()  # last, as a cluster may be down; it tells its readers of each store's sources

@@ -6,8 +6,8 @@ import click
 
 from search.answer import Answer
 from search.cli import options
+from search.cli.open_history import open_history
 from search.cli.output import finish, print_rows
-from search.cli.reading import open_history
 from search.cli.text.events import print_events
 from search.query.query import Query
 from search.records import Record

@@ -3,8 +3,8 @@
 import click
 
 from indexer.errors import DsearchError
+from search.cli.open_history import open_history
 from search.cli.options import current_home, current_index, data_options
-from search.cli.reading import open_history
 from search.cli.terminal import note
 
 

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from search.cli import options
+from search.cli.open_history import open_history
 from search.cli.output import finish, print_rows
-from search.cli.reading import open_history
 from search.cli.terminal import EXIT_NOTHING_FOUND
 from search.cli.text.commit import print_commit
 from search.cli.text.style import paint, say
@@ -26,6 +26,8 @@ from search.records import Record
 def command(diff: bool, form: str, **fields: Any) -> None:
     """Show what one commit really changed. COMMIT is its hash, or the revision that it was built from.
 
+    A blob's hash gives the commits that changed that file.
+
     \b
     Examples:
       dsearch show ec6ab7a0495
@@ -35,7 +37,7 @@ def command(diff: bool, form: str, **fields: Any) -> None:
         answer = history.search(Query(read_as="commit", **fields))
         if form != "text":
             print_rows(form, Record._fields, answer.records())
-            finish(answer.coverage, form)
+            finish(answer.coverage, form, remarks=answer.filters.remarks)
         for event in answer:
             print_commit(view_commit(event), whole=diff, with_noise=answer.filters.shows_noise)
         if not answer.coverage.changes:
@@ -43,6 +45,17 @@ def command(diff: bool, form: str, **fields: Any) -> None:
             remark = (
                 "The filters leave nothing of it." if list(held) else f"No commit {fields['text']} is held."
             )
-            say(paint(" ".join([remark, f"Searched {answer.coverage.span()}.", *answer.coverage.gaps()])))
+            say(
+                paint(
+                    " ".join(
+                        [
+                            *answer.filters.remarks,
+                            remark,
+                            f"Searched {answer.coverage.span()}.",
+                            *answer.coverage.gaps(),
+                        ]
+                    )
+                )
+            )
             sys.exit(EXIT_NOTHING_FOUND)
-        finish(answer.coverage._replace(noise_files=0), form)
+        finish(answer.coverage._replace(noise_files=0), form, remarks=answer.filters.remarks)

@@ -4,8 +4,8 @@ import click
 
 from indexer.errors import ClusterError
 from search.api import read_store
+from search.cli.open_history import open_history
 from search.cli.options import current_home, current_index, data_options
-from search.cli.reading import open_history
 from search.cli.text.style import paint, say
 from search.present.status import describe_contents, describe_source
 from search.present.wording import counted
@@ -42,4 +42,4 @@ def command() -> None:
 
 def _row(label: str, *values: str) -> None:
     for at, value in enumerate(filter(None, values)):
-        say(f"{'' if at else label:<16}", paint(value))
+        say(f"{'' if at else label:<16}" if label else "", paint(value))

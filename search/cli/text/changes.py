@@ -48,7 +48,7 @@ def _print_pages(entries: Sequence[NetChange], *, whole: bool) -> None:
 
 def _print_entry(entry: NetChange, remark: str, *, lines: bool) -> None:
     name = f"{entry.name} -> {entry.new_name}" if entry.new_name else entry.name
-    where = paint(f"  {entry.where}", dim=True) if entry.where else ""
+    where = paint(f"  {entry.place}", dim=True) if entry.place else ""
     say(f"  {iso_day(entry.order[0])}  ", paint(shorten(name)), remark, where)
     for line in before_and_after(entry.before, entry.after, width=_LINE_WIDTH) if lines else ():
         say("      ", paint(f"{line.marker} {line.text}", line.marker))

@@ -14,7 +14,7 @@ from search.verdicts.finding import Finding
 _LINES_PER_FILE = 40
 _LINES_IN_ALL = 120
 _FILES_NAMED = 40
-_UNSEEN_NAMED = 3
+_UNDETERMINED_NAMED = 3
 
 
 def print_commit(view: CommitView, *, whole: bool, with_noise: bool) -> None:
@@ -24,14 +24,14 @@ def print_commit(view: CommitView, *, whole: bool, with_noise: bool) -> None:
         return
     listed = [view.real]
     if whole:
-        listed += view.unseen
+        listed += view.undetermined
     if with_noise:
         listed.append(view.noise)
     _print_files([finding for group in listed for finding in group.findings], whole=whole)
     say(f"{view.real.heading}.")
-    for heading, findings in view.unseen:
-        names = [finding.file.path.rpartition("/")[2] for finding in findings[:_UNSEEN_NAMED]]
-        more = ", ..." if len(findings) > _UNSEEN_NAMED else ""
+    for heading, findings in view.undetermined:
+        names = [finding.file.path.rpartition("/")[2] for finding in findings[:_UNDETERMINED_NAMED]]
+        more = ", ..." if len(findings) > _UNDETERMINED_NAMED else ""
         say(paint(f"{heading} ({', '.join(names)}{more})."))
     if view.noise.findings:
         say(view.noise.heading, "." if with_noise else " (--all shows them).")

@@ -1,47 +1,15 @@
-"""Merges the copies of one commit, to the same result in any order and grouping."""
+"""Makes one commit of copies that agree: the earliest posting, and the most complete diff of each file."""
 
+import json
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import chain
 
 from indexer.model import CLIP, SHORTENED, Commit, Extent, FileChange, Status, is_revision, path_ending
 
 
-def same_hash(short: str, full: str) -> bool:
-    """A hash can be abbreviated; a revision number cannot."""
-    return short == full if is_revision(short) else bool(short) and full.startswith(short)
-
-
-def same_path(given: str, full: str) -> bool:
-    """`given` may be a path that a diffstat shortened."""
-    return full.endswith(given.removeprefix(SHORTENED)) if given.startswith(SHORTENED) else given == full
-
-
-def group_copies(names: Iterable[tuple[str, str]]) -> dict[tuple[str, str], tuple[str, str]]:
-    """Map each (repository, hash) to its commit's fullest name. A short hash joins the one it starts."""
-    fullest: dict[tuple[str, str], tuple[str, str]] = {}
-    following = ("", "")
-    for name in sorted(set(names), reverse=True):
-        repo, short = name
-        extends = repo == following[0] and same_hash(short, following[1])
-        fullest[name] = fullest[following] if extends else name
-        following = name
-    return fullest
-
-
-def merge_all(commits: Sequence[Commit]) -> list[Commit]:
-    fullest = group_copies((commit.repo, commit.hash) for commit in commits)
-
-    def name(commit: Commit) -> tuple[str, str]:
-        return fullest[commit.repo, commit.hash]
-
-    return [merge_copies(list(copies)) for _, copies in groupby(sorted(commits, key=name), key=name)]
-
-
 def merge_copies(copies: Sequence[Commit]) -> Commit:
-    if len(copies) == 1:
-        return _with_moves(copies[0])
     date, position = min((copy.date, copy.position) for copy in copies)
     extent = max(copy.extent for copy in copies)
     # A summary may shorten a title.
@@ -69,18 +37,14 @@ def merge_copies(copies: Sequence[Commit]) -> Commit:
         url_only_announces=announces and extent != Extent.ANNOUNCED,
         is_merge=any(copy.is_merge for copy in copies),
         extent=extent,
-        arrival=max(copy.arrival for copy in copies),
+        full_repo=max(copy.full_repo for copy in copies),
+        provenance=max(copy.provenance for copy in copies),
         files=files if is_revision(copies[0].hash) else _without_rename_sources(files),
     )
-    return _with_moves(merged)
+    return with_moves(merged)
 
 
-def holds_copy(commit: Commit, copy: Commit) -> bool:
-    """Whether merging the copy in would change nothing."""
-    return same_hash(copy.hash, commit.hash) and merge_copies([commit, copy]) == merge_copies([commit] * 2)
-
-
-def _with_moves(commit: Commit) -> Commit:
+def with_moves(commit: Commit) -> Commit:
     """Subversion moves a file by copying it and deleting the source, perhaps in different mails."""
     if not is_revision(commit.hash):
         return commit
@@ -107,26 +71,30 @@ def _without_rename_sources(files: tuple[FileChange, ...]) -> tuple[FileChange, 
 
 
 def _fullest(texts: Iterable[str]) -> str:
-    return max(texts, key=lambda text: ("\ufffd" not in text, "@" in text, len(text), text))
+    def intactness(text: str) -> tuple[object, ...]:
+        has_plain_address = "@" in text and "...@" not in text
+        return "\ufffd" not in text, has_plain_address, len(text), text
+
+    return max(texts, key=intactness)
 
 
 def _merge_files(listings: Sequence[Sequence[FileChange]]) -> tuple[FileChange, ...]:
     best: dict[str, FileChange] = {}
-    for file in (file._replace(rendering=None) for listing in listings for file in listing):
+    for file in chain.from_iterable(listings):
         if not file.is_shortened:
-            best[file.path] = max(best.get(file.path, file), file, key=_completeness)
+            best[file.path] = max(best.get(file.path, file), file, key=completeness)
     kept = list(best.values())
     endings = sorted(file.path[::-1] for file in kept)
     listed = [sorted(file.path[::-1] for file in listing) for listing in listings]
     # A shortened path stays while some copy has more files with that ending than are kept so far.
     shortened: Counter[FileChange] = Counter()
     for listing in listings:
-        shortened |= Counter(file._replace(rendering=None) for file in listing if file.is_shortened)
+        shortened |= Counter(file for file in listing if file.is_shortened)
     # Of rows with one ending, those go last whose size a named file accounts for.
     sizes = {(path_ending(file.path), file.stated_lines) for file in kept}
 
     def need(file: FileChange) -> tuple[int, bool, str]:
-        return -len(file.path), (path_ending(file.path), file.stated_lines) in sizes, repr(file)
+        return -len(file.path), (path_ending(file.path), file.stated_lines) in sizes, json.dumps(file)
 
     for file in sorted(shortened, key=need):
         ending = file.path.removeprefix(SHORTENED)[::-1]
@@ -141,7 +109,7 @@ def _count_starting(ordered: Sequence[str], start: str) -> int:
     return bisect_left(ordered, start + "\U0010ffff") - bisect_left(ordered, start)
 
 
-def _completeness(file: FileChange) -> tuple[object, ...]:
+def completeness(file: FileChange) -> tuple[object, ...]:
     """The last three only break ties, so that the order of arrival never decides."""
     return (
         file.complete,
@@ -156,5 +124,5 @@ def _completeness(file: FileChange) -> tuple[object, ...]:
         file.binary,
         len(file.hunks) + len(file.old_blob) + len(file.new_blob),
         file.hunks,
-        repr(file._replace(hunks="")),
+        json.dumps(file._replace(hunks="")),
     )
