@@ -16,6 +16,7 @@ from indexer.copies.originals import originals, with_originals, without_indexing
 from indexer.model import Commit, Extent, Provenance, is_revision
 
 _SHORTEST_HASH = 4
+_MOST_SIDES_COMPARED = 20  # a copy that fits none of them stands alone, so a flood of forgeries stays cheap
 
 
 class _Side:
@@ -69,7 +70,7 @@ def _merge_group(commits: list[Commit]) -> list[Commit]:
     copies = {copy for commit in commits for copy in originals(commit)}
     sides: list[_Side] = []
     for copy in sorted(copies, key=_detail, reverse=True):
-        taking = [side for side in sides if side.takes(copy)]
+        taking = [side for side in sides[:_MOST_SIDES_COMPARED] if side.takes(copy)]
         # A cut copy can fit both sides of a dispute. A short hash that fits two commits tells of neither.
         if len({side.commit.hash for side in taking}) == 1:
             for side in taking:
