@@ -8,6 +8,11 @@ from string import ascii_letters, digits
 # Scripts written without blanks, in which each character counts as a word: Thai, kana, ideographs.
 _UNSPACED = ((0x0E00, 0x0E7F), (0x3040, 0x30FF), (0x3400, 0x9FFF))
 WORD_CHARACTER = r"[^\W" + "".join(f"{chr(low)}-{chr(high)}" for low, high in _UNSPACED) + "]"
+ESCAPES = (r"\\[abfnrtv]", r"\\x[0-9a-fA-F]{2}", r"\\u[0-9a-fA-F]{4}")
+r"""A word can start after each. Only the language says if `\theta` is a tab and `heta`, so both count."""
+_ESCAPE = re.compile("|".join(ESCAPES))
+_LONGEST_ESCAPE = 6
+_AFTER_ESCAPE = re.compile(rf"(?:{_ESCAPE.pattern})(\w[\w.:]*+)")
 _KEPT = (ascii_letters + digits + "_.").encode()
 _TO_TOKENS = bytes(byte if byte in _KEPT or byte > 127 else 32 for byte in range(256))
 _DOT = ord(".")
@@ -21,6 +26,11 @@ def joins_word(character: str) -> bool:
     return character.isalnum() and not any(low <= ord(character) <= high for low, high in _UNSPACED)
 
 
+def follows_escape(text: str, at: int) -> bool:
+    backslash = text.rfind("\\", max(0, at - _LONGEST_ESCAPE), at)
+    return backslash >= 0 and _ESCAPE.fullmatch(text, backslash, at) is not None
+
+
 def fold(text: str) -> str:
     """Equal for all texts that a case-blind regular expression takes as equal."""
     if text.isascii():
@@ -29,6 +39,12 @@ def fold(text: str) -> str:
 
 
 def find_terms(text: str) -> set[bytes]:
+    """All that the text can be found by: its plain terms, and those that start after an escape."""
+    after_escapes = _AFTER_ESCAPE.findall(text) if "\\" in text else []
+    return find_plain_terms(" ".join([text, *after_escapes]))
+
+
+def find_plain_terms(text: str) -> set[bytes]:
     """The distinct words, and the adjacent pairs of qualified names as `first.second`.
 
     Numbers keep four digits, or each random tensor would add its own terms.

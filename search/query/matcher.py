@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Protocol
 
 from indexer.index.interface import MANY_TERMS, AnyOf, Field, Index, Prefilter
-from indexer.index.words import WORD_CHARACTER, find_terms, fold, joins_word
+from indexer.index.words import ESCAPES, WORD_CHARACTER, find_plain_terms, fold, follows_escape, joins_word
 
 Span = tuple[int, int]
 MOST_ALTERNATIVES = 1000
@@ -14,6 +14,7 @@ MOST_ALTERNATIVES = 1000
 
 _NAME_WITH_STAR = re.compile(r"(?=.*\w)(?=.*\*)[\w.:*/()-]+")
 _STAR = "zq0star0qz"  # stands in for `*` while the query is split into words
+_AFTER_ESCAPE = "|".join(f"(?<={escape})" for escape in ESCAPES)
 
 
 class Matcher(Protocol):
@@ -40,12 +41,15 @@ class TextMatcher:
         self._case_sensitive = case_sensitive
         self._wild = "*" in text and _NAME_WITH_STAR.fullmatch(text) is not None
         self._pieces = re.split(r"\*+", text) if self._wild else text.split()
-        self._edges = [r"\b" if edge.isascii() and joins_word(edge) else "" for edge in (text[0], text[-1])]
+        self._starts_word, ends_word = (edge.isascii() and joins_word(edge) for edge in (text[0], text[-1]))
+        self._end = r"\b" if ends_word else ""
         source = (
             _wildcard_pattern(self._pieces) if self._wild else r"(?u:\s)++".join(map(re.escape, self._pieces))
         )
         if text.isascii() and not self._wild:
-            source = source.join(self._edges)  # most false starts then never reach `spans`' own loop
+            # Most false starts then never reach `spans`' own loop.
+            start = rf"(?:\b|{_AFTER_ESCAPE})" if self._starts_word else ""
+            source = start + source + self._end
         # With ASCII rules for ASCII text, lower-casing bytes is all the folding that a quick test needs.
         flags = (re.ASCII if text.isascii() else 0) | (0 if case_sensitive else re.IGNORECASE)
         self._pattern = re.compile(source, flags)
@@ -61,7 +65,8 @@ class TextMatcher:
         whole = (rb"[\w\x80-\xff]*" if self._wild else rb"[\s\v\x1c-\x1f\x80-\xff]+").join(pieces)
         # RE2 is several times as fast on a pattern that starts with a literal, so that one goes first.
         quick = self._scanner(max(pieces, key=len) if self._wild else whole)
-        strict = self._scanner(whole.join(edge.encode() for edge in self._edges))
+        start = rf"(?:\b|{'|'.join(ESCAPES)})" if self._starts_word else ""  # RE2 cannot look behind
+        strict = self._scanner(start.encode() + whole + self._end.encode())
         return lambda data: quick(data) and strict(data)
 
     def _scanner(self, pattern: bytes) -> Prefilter:
@@ -90,7 +95,8 @@ class TextMatcher:
         found = self._pattern.search(line)
         while found:
             start, end = found.span()
-            if _splits_word(line, start) or _splits_word(line, end):
+            starts_inside = _splits_word(line, start) and not follows_escape(line, start)
+            if starts_inside or _splits_word(line, end):
                 end = start + 1
             else:
                 spans.append((start, end))
@@ -100,7 +106,7 @@ class TextMatcher:
     def required_terms(self, index: Index, fields: Sequence[Field]) -> list[AnyOf]:
         text = re.sub(r"\*+", _STAR, self._text) if self._wild else self._text
         groups: list[AnyOf | None] = []
-        for term in (term.decode() for term in sorted(find_terms(text))):
+        for term in (term.decode() for term in sorted(find_plain_terms(text))):
             if self._wild and _STAR in term:
                 if "." not in term:
                     groups.append(words_like(index, fields, term.split(_STAR), exact=self._case_sensitive))
@@ -130,7 +136,7 @@ def words_like(
 def _wildcard_pattern(pieces: Sequence[str]) -> str:
     character = f"(?u-i:{WORD_CHARACTER})"
     at_word_start = not pieces[0] or joins_word(pieces[0][0])
-    return (f"(?<!{character})" if at_word_start else "") + _joined(pieces, character)
+    return (f"(?:(?<!{character})|{_AFTER_ESCAPE})" if at_word_start else "") + _joined(pieces, character)
 
 
 def _joined(pieces: Sequence[str], character: str) -> str:

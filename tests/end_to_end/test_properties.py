@@ -27,6 +27,7 @@ from tests.support.plain_scan import PlainScan, commits_of
 WORDS = ["gear", "Gear", "gears", "cog_1", "Größe", "İz", "齿轮", "1234567", "12345", "0x1f", "a", "deadbeef"]
 GLUE = [" ", ".", "::", ":", "(", "_", "", "-"]
 GLUE += ["\xa0", "\u3000", "’", "</b><b>", "<td>", "&lt;", '<a title="a.gear">']  # noqa: RUF001
+GLUE += ["\\", "\\n", "\\N", "\\t", "\\u00e9"]
 PATHS = ["a.py", "docs/a.py", "docs/gear.html", "docs/x_8h_source.html", "docs/search/all_1.js", "Gear"]
 
 phrases = st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(GLUE)), min_size=1, max_size=3).map(
