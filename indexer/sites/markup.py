@@ -24,6 +24,7 @@ _BLOCK_TAG = re.compile(
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _COMMON_ENTITIES = (("&#160;", " "), ("&nbsp;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", '"'))
 _TARGET = re.compile(r"""href="((?:https?|mailto):[^"]*+)"|(?:src="|; ?url=)([^"?]*+)""")
+_LINKED_PAGE = re.compile(r'<a (?:class="reference [^"]*+" )?href="([^"#:]++)["#]')
 _NAME_TITLE = re.compile(r' title="([^" ]++)"')
 
 
@@ -48,4 +49,4 @@ def link_targets(line: str) -> str:
 
 def named_in_markup(line: str) -> str:
     """Link targets, and the qualified names that cross references show as tooltips."""
-    return " ".join((link_targets(line), *_NAME_TITLE.findall(line)))
+    return " ".join((link_targets(line), *_LINKED_PAGE.findall(line), *_NAME_TITLE.findall(line)))

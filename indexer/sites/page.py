@@ -41,11 +41,15 @@ class GeneratedPage:
             for at, key in zip(self.changed, masked.split("\n"), strict=True):
                 keys[at] = key
         for at in self._output_lines() if self._patterns(Action.MASK_OUTPUT) else ():
-            if "." in keys[at] and self.lines[at][0] != " ":
+            if keys[at] and self.lines[at][0] != " ":
                 keys[at] = self._apply(Action.MASK_OUTPUT, keys[at])
         for at in [at for at, line in enumerate(markup) if "://" in line or "src=" in line or "url=" in line]:
             if self.lines[at][-1] != CLIP:
                 keys[at] = f"{keys[at]} {link_targets(markup[at])}".strip()
+        for pattern in self._patterns(Action.LINK):
+            for at in [at for at, line in enumerate(markup) if "href=" in line]:
+                if self.lines[at][-1] != CLIP:
+                    keys[at] = " ".join([keys[at], *pattern.findall(markup[at])]).strip()
         if revision and revision[:7] in self.file.hunks:
             keys = _without_build_hashes(keys, revision[:7])
         if self._patterns(Action.SORT):

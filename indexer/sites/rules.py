@@ -23,6 +23,8 @@ class Action(Enum):
     """A line whose text starts so is noise."""
     SORT = auto()
     """What follows a line's first word comes in any order."""
+    LINK = auto()
+    """Group 1 is a link's target within the site, which is compared along with the text."""
     TYPE_LINK = auto()
     """In a signature, group 1 tells two types of the same name apart."""
 

@@ -54,6 +54,11 @@ _RULES = (
     ),
     # Intersphinx picks these links, and the other project's version is in them.
     rule(Action.REWRITE, r'href="[^"\n]*+" title="\(in [^"\n]*+"', hint='"(in '),
+    # Other links are the author's. Sphinx only numbers some anchors, and hashes a download's path.
+    rule(Action.REWRITE, r'#(?:id|index-)\d++(?=")', "#"),
+    rule(Action.REWRITE, r"_downloads/[0-9a-f]{32}/", "_downloads/"),
+    # The gallery links the names in an example's code by itself.
+    rule(Action.LINK, r'<a (?![^<>]*?sphx-glr-backref)[^<>]{0,200}?href="(?!https?:|mailto:)([^"]*+)"'),
     rule(Action.MASK, r" at 0x[0-9a-f]{6,16}(?=>)"),
     rule(Action.MASK, r"\.dev\d++\+g[0-9a-f]{7,40}\b"),
     rule(Action.MASK, r"Last updated on [^.\n]{0,60}"),
@@ -67,7 +72,9 @@ SPHINX = Generator(
         r"/objects\.inv$": Role.SEARCH_TABLE,
     },
     signs=(
-        'class="headerlink"',
+        # The titles of its permalinks. Other generators use their class, `headerlink`, too.
+        'ink to this definition"',
+        'ink to this heading"',
         'class="reference internal"',
         'class="sig ',
         "docutils literal",
@@ -95,25 +102,26 @@ _UNIT = r"(?= ?(?:secs?|seconds|[mun]?s|GFLOPS)\b)"
 
 GALLERY = Generator(
     "Sphinx-Gallery",
-    files={r"/sg_execution_times\.(?:html|rst|rst\.txt)$": Role.INDEX},
+    files={},
     signs=("sphx-glr-script-out", "sphx-glr-timing", "GENERATED FROM PYTHON SOURCE"),
     site=r"(.*/)sg_execution_times\.[a-z.]+$",
     roles=_ROLES,
     rules=(
         *_RULES,
         # Each build runs the examples again: other timings, temporary names and random numbers.
-        rule(Action.MASK, r"[0-9][0-9]:[0-9][0-9]\.[0-9]{3}\b"),
-        rule(Action.MASK, r"[0-9](?<![0-9.].)[0-9]*+(?:\.[0-9]{3,}+|(?:\.[0-9]++)?e-[0-9][0-9])" + _UNIT),
-        rule(Action.MASK_OUTPUT, r"[0-9](?<![0-9.].)[0-9]*+\.[0-9]++" + _UNIT),
+        rule(Action.MASK_OUTPUT, r"[0-9][0-9]:[0-9][0-9]\.[0-9]{3}\b"),
+        rule(
+            Action.MASK_OUTPUT, r"[0-9](?<![0-9.].)[0-9]*+(?:\.[0-9]{3,}+|(?:\.[0-9]++)?e-[0-9][0-9])" + _UNIT
+        ),
+        rule(Action.MASK_OUTPUT, r"[0-9](?<![0-9.].)[0-9]*+(?:(?:\.[0-9]++)?e-[0-9]++|\.[0-9]++)" + _UNIT),
         rule(Action.MASK, r"/tmp[a-z0-9_]{8}\b"),
-        rule(Action.MASK, r"(ime\b[\w ()]{0,30}: )\d++\.\d{4,}+", r"\1"),
-        rule(Action.MASK, r"(Elapsed[\w ()]{0,30}: )\d++\.\d{4,}+", r"\1"),
+        rule(Action.MASK_OUTPUT, r"(ime\b[\w ()]{0,30}: )\d++\.\d{4,}+", r"\1"),
+        rule(Action.MASK_OUTPUT, r"(Elapsed[\w ()]{0,30}: )\d++\.\d{4,}+", r"\1"),
         rule(Action.MASK, r"\.py:\d++(?=: \w*Warning:)"),
         rule(Action.IGNORE, r"\**(?:Total running time of the script|Estimated memory usage):"),
         rule(Action.IGNORE, r"(?:[\w ]{0,40}+: )?\d{1,3}%\|"),
         # Printed arrays have no commas, which sets them apart from code.
         rule(Action.IGNORE, r"(?=[-+e\d.\[\] ]++$).*?(?:\d\.\d{4}|\d\d\.\d{3}|\d{3}\.\d\d|\d{4}\.\d)"),
-        rule(Action.IGNORE, r"(?:- )?(?:Time|Mem \(MB\)|\d++\.\d|\d\d:\d\d\.\d{3})$"),
     ),
     site_has_subfolders=False,  # the examples lie beside their table of timings
     endings=(".rst", ".txt", ".zip"),
@@ -125,4 +133,17 @@ GALLERY = Generator(
         ("</pre>", "GENERATED FROM", "code-block:: Python", "code-block:: default"),
     ),
     declares=_find_declared,
+)
+
+# The gallery's own table of how long each example ran. No author writes in it.
+GALLERY_TIMES = Generator(
+    GALLERY.name,
+    files={r"/sg_execution_times\.(?:html|rst|rst\.txt)$": Role.INDEX},
+    rules=(
+        *_RULES,
+        rule(Action.MASK, r"[0-9][0-9]:[0-9][0-9]\.[0-9]{3}\b"),
+        rule(Action.IGNORE, r"(?:- )?(?:Time|Mem \(MB\)|\d++\.\d|\d\d:\d\d\.\d{3})$"),
+    ),
+    writes_html=False,
+    repeats=SPHINX.repeats,
 )
