@@ -15,18 +15,22 @@ from pathlib import Path
 import click
 
 from bench.gitbox import git, history_as_mails, log_entries, readable_paths
+from indexer.code.languages import find_declared
 from indexer.location import WHOOSH
 from indexer.writer import open_writer
 from search import History, Query, Verdict
 
 _IDENTIFIER = re.compile(r"\b[A-Za-z_]\w{2,}", re.ASCII)
 _WORD = re.compile(r"\w+")
-Counts = dict[tuple[str, str], tuple[int, int]]
-"""Occurrences on added and on removed lines, by commit and path."""
+_WORD_AFTER_ESCAPE = re.compile(r"\\(?:[abfnrtv]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})(\w+)")
+_DROPPED = "dropped"
+"""The side of a line that a merge's result lacks and only some of its parents had."""
+Counts = dict[tuple[str, str], Counter[str]]
+"""Occurrences on each side, by commit and path."""
 
 
 def changed_lines(clone: Path, revision: str) -> Iterator[tuple[str, str, str, str]]:
-    """(commit, path, side, text) from `git log -p`, by a reader that shares nothing with the product's."""
+    """(commit, path, side, text) from `git log -p`, by another reader of diffs than the product's."""
     for entry in log_entries(clone, revision, readable_paths(clone, revision)):
         commit, path, columns = entry.split()[2], "", 0
         for line in entry.split("\n"):
@@ -39,6 +43,8 @@ def changed_lines(clone: Path, revision: str) -> Iterator[tuple[str, str, str, s
                 path = (_unquoted(label) if label.startswith('"') else label)[2:]
             elif columns and line[:columns] in ("+" * columns, "-" * columns):
                 yield commit, path, line[0], line[columns:]
+            elif "-" in line[:columns] and find_declared(path, line[columns:]):
+                yield commit, path, _DROPPED, line[columns:]
 
 
 def _unquoted(label: str) -> str:
@@ -53,12 +59,17 @@ def count_with_git(clone: Path, revision: str, how_many: int, seed: int) -> dict
     draw, words = random.Random(seed), sorted(frequency)
     chosen = set(draw.choices(words, [frequency[word] for word in words], k=how_many // 2))
     chosen.update(draw.sample(sorted(set(words) - chosen), min(how_many, len(words)) - len(chosen)))
-    found: dict[str, Counts] = {word: defaultdict(lambda: (0, 0)) for word in sorted(chosen)}
+    found: dict[str, Counts] = {word: defaultdict(Counter) for word in sorted(chosen)}
     for commit, path, side, text in changed_lines(clone, revision):
-        for word in filter(chosen.__contains__, _WORD.findall(text)):
-            plus, minus = found[word][commit, path]
-            found[word][commit, path] = (plus + (side == "+"), minus + (side == "-"))
+        for word in filter(chosen.__contains__, _WORD.findall(text) + _WORD_AFTER_ESCAPE.findall(text)):
+            found[word][commit, path][side] += 1
     return found
+
+
+def agrees(found: tuple[int | None, int | None], expected: Counter[str]) -> bool:
+    """A declaration that a merge drops counts only if the result has no other of its name."""
+    plus, minus = found
+    return plus == expected["+"] and minus in range(expected["-"], expected["-"] + expected[_DROPPED] + 1)
 
 
 def pickaxe(clone: Path, revision: str, word: str) -> set[str]:
@@ -85,7 +96,7 @@ def disagreements(
                     (record.commit, record.path or ""): (record.plus, record.minus) for record in records
                 }
                 for place in sorted(found.keys() | expected.keys()):
-                    if found.get(place) != expected.get(place):
+                    if not agrees(found.get(place, (0, 0)), expected.get(place, Counter())):
                         yield f"{word} in {place}: git {expected.get(place)}, dsearch {found.get(place)}"
                 shown = {record.commit for record in records if record.verdict != Verdict.NOISE}
                 for commit in pickaxe(clone, revision, word) - shown if with_pickaxe else ():

@@ -101,7 +101,9 @@ class FileChange(NamedTuple):
     rewritten: bool = False
     """The archive wrote each `@` between words as a word."""
     ambiguous_lines: tuple[int, ...] = ()
-    """Lines of a stripped hunk that look changed, of which some are really context."""
+    """Lines that look changed but may not be: context in a stripped hunk, or a branch's work in a merge."""
+    shown_whole: bool = False
+    """An unchanged copy, all of whose lines the mailer showed as added."""
     hunks: str = ""
     """Unified hunks. Every line starts with `@`, `+`, `-`, a blank or a backslash, or is empty."""
     rendering: Rendering | None = None
@@ -109,6 +111,11 @@ class FileChange(NamedTuple):
     @property
     def has_no_diff(self) -> bool:
         return not self.complete and not self.hunks
+
+    @property
+    def only_moved(self) -> bool:
+        """Its added lines all come from `old_path`."""
+        return self.shown_whole and self.status == Status.RENAMED
 
     @property
     def is_generated(self) -> bool:

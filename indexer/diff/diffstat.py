@@ -2,12 +2,19 @@
 
 import codecs
 import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from indexer.model import SHORTENED, FileChange, Status
 
 _AMOUNT = re.compile(r" *+(?:(\d{1,9})(?: [-+]*+)?|Bin(?: (\d+) -> (\d+) bytes)?) *")
 _BRACED_RENAME = re.compile(r"([^{]*+)\{(.*?) => ([^}]*+)\}(.*)")
+# Rows of `--name-status`, which `--raw` starts with modes and blobs, and of `--numstat`.
+_STATUS_ROW = re.compile(r"(?::++[0-7]{6} [0-9a-f. ]++)?([ACDMRTUX]++)\d{0,3}\t(?:([^\t]++)\t)?([^\t]++)")
+_NUMBER_ROW = re.compile(r"(?:(\d{1,9})\t(\d{1,9})|-\t-)\t([^\t]++)")
+_STATUSES = {"A": Status.ADDED, "C": Status.ADDED, "D": Status.REMOVED, "R": Status.RENAMED}
 _ESCAPE = re.compile(rb'\\(?:[0-3][0-7]{2}|[abtnvfr"\\])')
 
 
@@ -15,19 +22,55 @@ class StatRow(NamedTuple):
     path: str
     old_path: str
     lines: int | None
-    """None for a binary file."""
-    same_size: bool
+    """None for a binary file, and where the row gives no count."""
+    binary: bool = False
+    same_size: bool = False
+    status: Status = Status.LISTED
 
     def as_file(self) -> FileChange:
+        is_copy = self.status == Status.ADDED
         return FileChange(
             self.path,
-            Status.LISTED,
-            self.old_path,
+            self.status,
+            old_path="" if is_copy else self.old_path,
+            copied_from=self.old_path if is_copy else "",
             stated_lines=self.lines,
-            binary=self.lines is None,
+            binary=self.binary,
             same_size=self.same_size,
             complete=False,
         )
+
+
+class WaitingRows:
+    """Hands each diff its row. Git writes both in one order, but a merge has rows without diffs."""
+
+    def __init__(self, rows: Sequence[StatRow]) -> None:
+        self._rows = rows
+        self._next = 0
+        self._passed: list[StatRow] = []
+        self._places: dict[str, list[int]] = defaultdict(list)
+        for place, row in enumerate(rows):
+            self._places[row.path].append(place)
+        shortened = [path for path in self._places if path.startswith(SHORTENED)]
+        self._tail_lengths = {len(path) - len(SHORTENED) for path in shortened}
+
+    def take(self, path: str) -> StatRow | None:
+        """The next row that names this path, whole or shortened."""
+        tails = [path[len(path) - length :] for length in self._tail_lengths if length <= len(path)]
+        fitting = []
+        for name in (path, *(SHORTENED + tail for tail in tails)):
+            places = self._places.get(name, [])
+            first = bisect_left(places, self._next)
+            fitting += places[first : first + 1]
+        if not fitting:
+            return None
+        place = min(fitting)
+        self._passed += self._rows[self._next : place]
+        self._next = place + 1
+        return self._rows[place]
+
+    def left_over(self) -> list[StatRow]:
+        return [*self._passed, *self._rows[self._next :]]
 
 
 def parse_row(line: str) -> StatRow | None:
@@ -37,7 +80,23 @@ def parse_row(line: str) -> StatRow | None:
         return None
     old_path, path = _parse_name(name.strip())
     lines = int(found[1]) if found[1] else None
-    return StatRow(path, old_path, lines, found[2] is not None and found[2] == found[3])
+    same_size = found[2] is not None and found[2] == found[3]
+    return StatRow(path, old_path, lines, binary=lines is None, same_size=same_size)
+
+
+def parse_tabbed_rows(text: str) -> list[StatRow]:
+    """What git writes in a diffstat's place for `--name-status`, `--raw` or `--numstat`."""
+    rows: dict[str, StatRow] = {}
+    for line in text.split("\n"):
+        if found := _STATUS_ROW.fullmatch(line):
+            letters, old_path, path = map(unquote_path, found.groups(""))
+            rows[path] = StatRow(path, old_path, None, status=_STATUSES.get(letters, Status.LISTED))
+        elif found := _NUMBER_ROW.fullmatch(line):
+            old_path, path = _parse_name(found[3])
+            lines = int(found[1]) + int(found[2]) if found[1] else None
+            known = rows.get(path, StatRow(path, old_path, None))  # `--raw` may have come first
+            rows[path] = known._replace(lines=lines, binary=lines is None)
+    return list(rows.values())
 
 
 def _parse_name(name: str) -> tuple[str, str]:

@@ -4,7 +4,7 @@ import re
 
 from indexer.diff import diffstat
 from indexer.diff.parse import FILE_START, Damage, as_copy, parse_diff, trim_lines
-from indexer.mail.message import parse_date
+from indexer.mail.dates import parse_date
 from indexer.model import Commit, Extent, FileChange
 
 COMMIT_LINE = re.compile(r"^commit ([0-9a-f]{40}(?:[0-9a-f]{24})?)\b.*", re.MULTILINE)
@@ -20,7 +20,7 @@ def parse_commit(known: Commit, text: str, damage: Damage, *, indented: bool = T
     while found := _FIELD.match(text, at):
         fields[found[1]], at = found[2].strip(), found.end()
     message, rows, diff, listed = _split(text[at:], indented=indented and not damage.stripped)
-    return known._replace(
+    commit = known._replace(
         date=known.date or parse_date(fields.get("AuthorDate") or fields.get("Date", "")) or 0,
         author=author_name(fields.get("Author", "")),
         subject=find_title(message, stripped=damage.stripped),
@@ -28,6 +28,13 @@ def parse_commit(known: Commit, text: str, damage: Damage, *, indented: bool = T
         extent=Extent.PARTIAL if damage.cut and not listed else Extent.LISTED,
         files=parse_diff(diff, rows, damage),
     )
+    return announced_if_bare(commit)
+
+
+def announced_if_bare(commit: Commit) -> Commit:
+    """A mail that names no file lacks its diff, unless it is a merge's. Empty commits look the same."""
+    is_bare = commit.extent == Extent.LISTED and not commit.files and not commit.is_merge
+    return commit._replace(extent=Extent.ANNOUNCED) if is_bare else commit
 
 
 def _split(text: str, *, indented: bool) -> tuple[str, list[diffstat.StatRow], str, bool]:
@@ -40,7 +47,11 @@ def _split(text: str, *, indented: bool) -> tuple[str, list[diffstat.StatRow], s
     while lines and not lines[-1].startswith("  ") and (row := diffstat.parse_row(lines[-1])):
         rows.append(row)
         lines.pop()
-    return "\n".join(lines), rows[::-1], text[summary.end() if summary else diff_start :], summary is not None
+    message = "\n".join(lines)
+    rows.reverse()
+    if indented and not rows:
+        rows = diffstat.parse_tabbed_rows(message)
+    return message, rows, text[summary.end() if summary else diff_start :], summary is not None
 
 
 def _last_summary(text: str) -> re.Match[str] | None:

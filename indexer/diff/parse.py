@@ -1,13 +1,14 @@
 """The one parser of git diffs. It reads what a mailer left of them, cut or stripped."""
 
 import re
-from collections import Counter, deque
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from indexer.diff.diffstat import StatRow, unquote_path
-from indexer.diff.hunks import CLIP_MARK, Counted, count_combined, count_intact, mark_clipped
+from indexer.diff.clips import CLIP_MARK, DEFAULT_LENGTH, mark_clipped
+from indexer.diff.combined import count_combined
+from indexer.diff.diffstat import StatRow, WaitingRows, unquote_path
+from indexer.diff.hunks import Counted, count_intact
 from indexer.diff.stripped import count_stripped
 from indexer.model import SHORTENED, FileChange, Status, same_path
 
@@ -17,8 +18,6 @@ _HEADER_LINE = re.compile(
     r"GIT binary|---|\+\+\+) (.*)",
     re.MULTILINE,
 )
-_MOST_SKIPPED_ROWS = 10_000
-_SHORTEST_CLIPPED_STRIPPED = 60  # decoded entities and collapsed blanks shorten a clipped line
 
 
 class Damage(NamedTuple):
@@ -26,29 +25,25 @@ class Damage(NamedTuple):
 
     cut: bool = False
     stripped: bool = False
-    clipped_at: int = 499
+    clipped_at: int = DEFAULT_LENGTH
     """The length of a clipped line."""
 
 
 def parse_diff(text: str, rows: Sequence[StatRow], damage: Damage) -> tuple[FileChange, ...]:
     """Every file of a commit: those with a diff in `text`, and those named only by the diffstat."""
     sections = FILE_START.split(f"\n{text}")[1:]
-    waiting = deque(rows)
+    waiting = WaitingRows(rows)
     files: dict[str, FileChange] = {}
-    listed = []
     for number, section in enumerate(sections, 1):
         header, found, hunks = section.partition("\n@@")
         file = _parse_header(header)
         earlier = files.get(file.path)
-        row = None
-        if not earlier:
-            *passed, row = _take_rows(waiting, file.path)
-            listed += passed
+        row = None if earlier else waiting.take(file.path)
         cut = damage.cut and number == len(sections)
         file = with_hunks(file, f"@@{hunks}".rstrip("\n") if found else "", row, damage._replace(cut=cut))
         if file.path and not (cut and file.path.endswith(CLIP_MARK)):
             files[file.path] = _join_type_change(earlier, file) if earlier else file
-    unseen = [row.as_file() for row in (*listed, *waiting) if row and row.path not in files]
+    unseen = [row.as_file() for row in waiting.left_over() if row.path not in files]
     return _tell_copies((*files.values(), *unseen)) if unseen else tuple(files.values())
 
 
@@ -79,26 +74,12 @@ def as_copy(file: FileChange) -> FileChange:
     return file._replace(old_path="", copied_from=file.old_path)
 
 
-def _take_rows(waiting: deque[StatRow], path: str) -> Iterator[StatRow | None]:
-    """Rows up to the one for `path`, or just None. Git writes both in one order; a merge skips rows."""
-    if waiting and waiting[0].path == path:
-        yield waiting.popleft()
-        return
-    at = next(
-        (at for at, row in enumerate(islice(waiting, _MOST_SKIPPED_ROWS)) if same_path(row.path, path)), None
-    )
-    if at is None:
-        yield None
-    else:
-        yield from (waiting.popleft() for _ in range(at + 1))
-
-
 def with_hunks(file: FileChange, hunks: str, row: StatRow | None, damage: Damage) -> FileChange:
     """Count the hunks, and judge against the diffstat's row whether any of them are missing."""
     combined = hunks.startswith("@@@")
     stated = row.lines if row and not combined else None
     if combined:
-        counted = count_combined(hunks)
+        counted = count_combined(hunks, file.path)
     elif not hunks:
         counted = Counted("", 0, 0, True)
     elif damage.stripped:
@@ -109,9 +90,8 @@ def with_hunks(file: FileChange, hunks: str, row: StatRow | None, damage: Damage
         complete = file.binary or (counted.whole and not damage.cut)
     else:
         complete = counted.plus + counted.minus >= stated and not (damage.cut and counted.ambiguous_lines)
-    shortest = _SHORTEST_CLIPPED_STRIPPED if damage.stripped else damage.clipped_at - 2
     return file._replace(
-        hunks=mark_clipped(counted.hunks, shortest),
+        hunks=mark_clipped(counted.hunks, damage.clipped_at, stripped=damage.stripped),
         plus=counted.plus,
         minus=counted.minus,
         ambiguous_lines=counted.ambiguous_lines,

@@ -3,11 +3,9 @@
 import logging
 import re
 from collections.abc import Callable
-from datetime import UTC
 from email.header import decode_header
 from email.message import Message
 from email.parser import BytesHeaderParser
-from email.utils import parsedate_to_datetime
 from functools import partial
 
 from w3lib.encoding import resolve_encoding
@@ -15,6 +13,7 @@ from w3lib.encoding import resolve_encoding
 from indexer import limits
 from indexer.errors import MailNotUnderstood
 from indexer.mail import plain_view
+from indexer.mail.dates import parse_date
 from indexer.model import CLIP, Mail
 
 logging.getLogger("mailparser").setLevel(logging.CRITICAL)
@@ -46,15 +45,6 @@ def _parse_mime(raw: bytes) -> Message:
 
     message: Message = mailparser.parse_from_bytes(raw).message
     return message
-
-
-def parse_date(text: str) -> int | None:
-    try:
-        moment = parsedate_to_datetime(text)
-        # The zone -0000 comes back naive, and means UTC.
-        return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
-    except (ValueError, OverflowError):
-        return None
 
 
 def _find_text(message: Message) -> str:

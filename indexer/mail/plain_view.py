@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from indexer.errors import MailNotUnderstood
+from indexer.mail.dates import as_epoch
 from indexer.model import Mail
 
 _POSTED = (
@@ -76,10 +77,10 @@ def parse(text: str) -> Mail:
     return Mail(subject.strip(), _parse_time(posted), list_name.lower(), text[page.end() :])
 
 
-def _parse_time(text: str) -> int:
+def _parse_time(text: str) -> int | None:
     parts = _TIME.match(text)
     try:
         year, month, day, hour, minute, second = map(int, parts.groups("0") if parts else ())
-        return int(datetime(year, month, day, hour, minute, second, tzinfo=UTC).timestamp())
-    except ValueError:
-        raise MailNotUnderstood('the date on its "Posted to" line is not year/month/day') from None
+        return as_epoch(datetime(year, month, day, hour, minute, second, tzinfo=UTC))
+    except (ValueError, OverflowError):
+        return None

@@ -2,7 +2,8 @@
 
 import re
 import time
-from datetime import UTC, datetime, timedelta
+from calendar import monthrange
+from datetime import UTC, datetime
 
 from indexer.errors import BadQuery
 
@@ -29,17 +30,14 @@ def parse_period(text: str) -> tuple[int, int]:
 
 def _calendar_span(year: int, month: int | None = None, day: int | None = None) -> tuple[int, int]:
     start = datetime(year, 1 if month is None else month, 1 if day is None else day, tzinfo=UTC)
-    if day:
-        following = start + timedelta(days=1)
-    elif month:
-        following = (start + timedelta(days=31)).replace(day=1)
-    else:
-        following = start.replace(year=year + 1)
-    return int(start.timestamp()), int(following.timestamp()) - 1
+    last_month = month or 12
+    end = datetime(year, last_month, day or monthrange(year, last_month)[1], 23, 59, 59, tzinfo=UTC)
+    return int(start.timestamp()), int(end.timestamp())
 
 
 def iso_time(epoch: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(epoch))
+    # strftime does not pad a year before 1000.
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(epoch)).zfill(len("2025-08-13T19:02:53Z"))
 
 
 def iso_day(epoch: int) -> str:
@@ -47,4 +45,4 @@ def iso_day(epoch: int) -> str:
 
 
 def iso_month(epoch: int) -> str:
-    return iso_time(epoch).rsplit("-", 1)[0].zfill(7)
+    return iso_time(epoch)[:7]

@@ -21,6 +21,7 @@ from tests.support.dialect_mails import (
 )  # fmt: skip
 from tests.support.library import history_of, records_of
 from tests.support.mails import LIST, commit_mail, envelope, fake_hash, file_diff, mbox, strip_whitespace
+from tests.support.plain_scan import commits_of
 
 COG = file_diff("cog.py", "a\nold_cog\n", "a\nnew_cog\n")
 FOOTER = b"\n" + b"_" * 47 + b"\nCommits mailing list\n- see the archive\n"
@@ -188,3 +189,15 @@ def test_pipermails_rewriting_is_reported_until_a_true_copy_arrives(dsearch):
     dsearch.load(true)
     assert "Pipermail" not in dsearch("a@b").stdout
     assert pick(dsearch.export(), "subject") == [(f"Deploy example/lib@{HASH}",)]
+
+
+def unchanged_copy(deleted):
+    lists = "Added:\n   b.py\n      - copied unchanged from r9, a.py\n" + ("Deleted:\n   a.py\n" * deleted)
+    block = svn_block("b.py", file_diff("b.py", None, "gear = 1\n"), "Copied", " (from r9, a.py)")
+    return svn(lists, block.replace("--- b.py (original)", "--- /dev/null\t00:00:00 1970"))
+
+
+@pytest.mark.parametrize("deleted", [True, False])
+def test_an_unchanged_copy_only_moved_if_its_source_is_deleted(deleted):
+    (commit,) = commits_of([unchanged_copy(deleted)])
+    assert [file.only_moved for file in commit.files if file.path == "b.py"] == [deleted]

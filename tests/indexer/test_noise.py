@@ -34,7 +34,7 @@ def output(text):
 
 
 def sphinx(text):
-    return f'<h1>Gears<a class="headerlink" href="#gears">#</a></h1>\n{text}\n'
+    return f'<h1>Gears<a class="headerlink" href="#gears" title="Link to this heading">#</a></h1>\n{text}\n'
 
 
 def typedoc(revision, line, kind="number"):
@@ -55,7 +55,24 @@ def parameters(name, default):
     return f'<td class="memname">void {name}</td>\n<td class="paramname">strict = {default}</td>\n'
 
 
+def link(target, attributes='class="reference internal"'):
+    return f'<p>See <a {attributes} href="{target}">how to turn</a>.</p>'
+
+
+MKDOCS_HEADING = '<h2>Gears<a class="headerlink" href="#gears" title="Permanent link">#</a></h2>\n'
 NOISE = [
+    (EXAMPLE, output("8e-08 secs"), output("1.25e-07 secs")),
+    (EXAMPLE, output("Total time: 0.12345"), output("Total time: 0.54321")),
+    (
+        "how/sg_execution_times.html",
+        *(f"<p><b>00:0{n}.125</b> for 2 files</p>\n<td>{n}.5</td>" for n in "12"),
+    ),
+    ("a.html", sphinx(link("#id3")), sphinx(link("#id4"))),
+    ("a.html", sphinx(link("b.html#index-3")), sphinx(link("b.html#index-4"))),
+    ("a.html", *(sphinx(link(f"_downloads/{digit * 32}/a.py")) for digit in "ab")),
+    (EXAMPLE, *(output("") + link(page, 'class="sphx-glr-backref-type-py-class"') for page in "ab")),
+    ("assets/search.js", *(f'window.searchData = "eJy{data}";' for data in "AB")),
+    ("v2/assets/navigation.js", *(f'window.navigationData = "eJy{data}"' for data in "AB")),
     (EXAMPLE, output("Mean: 12.5 ms"), output("Mean: 13.5 ms")),
     (
         "api/a.html",
@@ -83,6 +100,19 @@ NOISE = [
     ("org/Gear.html", javadoc("Mon"), javadoc("Tue")),
 ]
 REAL = [
+    *(
+        (EXAMPLE, *(output("") + text.format(digit) for digit in "12"))
+        for text in (
+            "<p>Wait 0.12{} ms.</p>",
+            "<p>It starts at 00:0{}.000 in the clip.</p>",
+            "<pre>limits = dict(\ntime: 0.000{}\n)</pre>",
+            "<td>{}.5</td>",
+        )
+    ),
+    ("a.html", sphinx(link("old.html")), sphinx(link("new.html"))),
+    ("a.html", sphinx(link("b.html#oil")), sphinx(link("b.html#grease"))),
+    ("a.html", *(f"{MKDOCS_HEADING}<p>Last updated on May {day}</p>" for day in "12")),
+    ("assets/search.js", *(f"window.searchData = load({limit});" for limit in "12")),
     (LISTING, listed(1, "  turn();"), listed(2, "turn();")),
     (
         "api/a.html",
@@ -212,6 +242,28 @@ def test_the_builds_hash_is_noise_in_a_deploy_but_not_in_a_version_bump(dsearch)
     dsearch.load(commit_mail(stamp, page, title=f"Deploy example/lib@{new}"))
     assert "Real changes: none.\nNoise: 2 files with 4 changed lines" in dsearch("show", new).stdout
     assert dsearch(new).stdout.startswith("2025-03-04  noise  2 files")
+
+
+def test_the_page_of_a_repaired_link_is_found():
+    old, new = sphinx(link("sizes.html")), sphinx(link("ratios.html"))
+    assert judge_edit("a.html", old, new, "ratios.html").verdict == "added"
+
+
+@pytest.mark.parametrize(
+    ("title", "paths", "is_deploy"),
+    [
+        ("Deploying to gh-pages from @", ["feed.xml"], True),
+        ("Nightly run for", ["searchindex.js", "logo.png"], True),
+        ("Nightly run for", ["index.html", "news.html", "feed.xml"], True),
+        ("Port the fix from", ["a.py"], False),
+        ("Fix the deploy script as in", ["deploy.sh"], False),
+        ("Update docs for", ["a.md", "index.html"], False),
+    ],
+)
+def test_only_a_deploy_is_built_from_the_revision_in_its_title(title, paths, is_deploy):
+    mail = commit_mail(*(file_diff(path, "a", "b") for path in paths), title=f"{title} example/lib@abcdef1")
+    expected = "example/lib@abcdef1" if is_deploy else None
+    assert {record.built_from for record in records_of([mail])} == {expected}
 
 
 def test_defaults_that_trade_places_between_members_are_changed():

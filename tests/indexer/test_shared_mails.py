@@ -72,7 +72,12 @@ GEARS = {"new_gear": "added", "old_gear": "removed"}
         ("attached-patch.mbox", 2, "gear.py", GEARS),
         ("space-in-path.eml", 1, "user guide/a b/intro.md", {"new_title": "added", "old_title": "removed"}),
         ("quoted-path.eml", 1, "docs/menü.md", {"new_menu": "added", "old_menu": "removed"}),
-        ("combined-diff.eml", 1, "gear.py", {"merged_gear": "added", "side_only": None, "side_gear": None}),
+        (
+            "combined-diff.eml",
+            1,
+            "gear.py",
+            {"merged_gear": "added", "side_only": None, "side_gear": "removed"},
+        ),
         ("diff-in-message.eml", 1, "gear.py", {**GEARS, "decoy_new": None}),
         ("folded-subject.eml", 1, "gear.py", {}),
         ("unknown-charset.eml", 1, "gear.py", GEARS),

@@ -7,6 +7,7 @@ To add one, write that module and name it in `_DIALECTS`.
 import re
 
 from indexer.errors import MailNotUnderstood
+from indexer.mail.dates import is_usable
 from indexer.mail.dialects import (
     adacore,
     chatter,
@@ -18,12 +19,12 @@ from indexer.mail.dialects import (
     tip_bot,
 )
 from indexer.model import Commit, Mail
+from indexer.sites.deploys import find_built_from
 
 # git-wip's mark lies below a free-form message, so it comes after those that know their first line.
 _DIALECTS = (gitbox, subversion, post_receive, tip_bot, adacore, from_clone, chatter, git_wip)
 _REPLY = re.compile(chatter.REPLY, re.IGNORECASE)
 _LIST_TAG = re.compile(rf"\[([^\]]++)\] (?=\[|{chatter.REPLY})", re.IGNORECASE)
-_BUILT_FROM = re.compile(r"(?<![\w.-])([\w.-]{1,100}+/[\w.-]{1,100}+)(@| at )([0-9a-f]{7,64})\b")
 # Pipermail writes `user at host (Name)`, in the list's language.
 _PIPERMAIL_SENDER = re.compile(r"[^\s@]+ \w{1,12} [\w-]+(?:\.[\w-]+)+(?: \(.*\))?")
 
@@ -43,14 +44,13 @@ def parse_commits(mail: Mail) -> list[Commit]:
 
 
 def _as_posted(commit: Commit, mail: Mail) -> Commit:
-    """A date in the body may be local time, so it only stands in for a missing header."""
-    if mail.date is None and not commit.date:
+    """A date in the body may be local time, so it only stands in for a missing or unusable header."""
+    if mail.date is None and not (commit.date and is_usable(commit.date)):
         raise MailNotUnderstood("it has no date")
     rewritten = _PIPERMAIL_SENDER.fullmatch(mail.header("from")) is not None
-    built = _BUILT_FROM.search(commit.subject) if "/" in commit.subject else None
     return commit._replace(
         date=commit.date if mail.date is None else mail.date,
         lists=(mail.list_name,) if mail.list_name else (),
-        built_from=f"{built[1]}@{built[3]}" if built and (built[2] == "@" or rewritten) else "",
+        built_from=find_built_from(commit, rewritten=rewritten),
         files=tuple(file._replace(rewritten=True) for file in commit.files) if rewritten else commit.files,
     )

@@ -2,8 +2,8 @@
 
 import re
 
+from indexer.diff.clips import clipped
 from indexer.diff.gitlog import parse_commit
-from indexer.diff.hunks import clipped
 from indexer.mail.dialects.footers import without_footer
 from indexer.model import Commit, Extent, Mail
 

@@ -3,20 +3,21 @@
 import re
 
 from indexer.diff.diffstat import StatRow, parse_rows
-from indexer.diff.gitlog import author_name, find_title
+from indexer.diff.gitlog import announced_if_bare, author_name, find_title
 from indexer.diff.parse import Damage, parse_diff
+from indexer.mail.dates import parse_date
 from indexer.mail.dialects.footers import without_footer
-from indexer.mail.message import parse_date
+from indexer.mail.dialects.repository_names import full_git_name
 from indexer.model import Commit, Extent, Mail
 
 _PUSH_INTRO = re.compile(r"\s*+(?:Repository: .*+\s++)?Updated (?:Branches|Tags):(?:\s++refs/.*+)++")
 _FIELDS = re.compile(
-    r"^Project: \S*?([^/\s]++)/repo\s++(?:(?:Commit|Tree|Diff): http\S++\s++)++Branch: (\S++)\s++"
+    r"^Project: (\S*?([^/\s]++))/repo\s++(?:(?:Commit|Tree|Diff): http\S++\s++)++Branch: (\S++)\s++"
     r"Commit: ([0-9a-f]{40})\b((?:[ \r]*+\n(?:Parents|Author|Authored|Committer|Committed):.*+)*+)",
     re.MULTILINE,
 )
 # Stands before each file's diff. In a later part it is the only link to the commit.
-_FILE_LINK = re.compile(r"\n\n?https?://\S*?([^/\s]++)/blob/([0-9a-f]{7,40})/.*+\n-{70}[ \r]*+(?=\n)")
+_FILE_LINK = re.compile(r"\n\n?(https?://\S*?([^/\s]++))/blob/([0-9a-f]{7,40})/.*+\n-{70}[ \r]*+(?=\n)")
 _COUNTER = re.compile(r"\[(\d{1,4})/\d{1,4}\]")
 _TRUNCATED = "\n<TRUNCATED>"
 
@@ -34,12 +35,14 @@ def parse(mail: Mail) -> list[Commit] | None:
         rows = parse_rows(text[fields.end() : link.start() if link else None])
         return _with_files(commit._replace(position=position), diffs, rows, damage)
     if link and not link.start():
-        return _with_files(Commit(link[1], link[2], 0, position, extent=Extent.PARTIAL), diffs, [], damage)
+        address, repo, digits = link.groups()
+        part = Commit(repo, digits, 0, position, extent=Extent.PARTIAL, full_repo=full_git_name(address))
+        return _with_files(part, diffs, [], damage)
     return [] if intro else None
 
 
 def _described(found: re.Match[str], message: str, damage: Damage) -> Commit:
-    repo, ref, digits, lines = found.groups()
+    address, repo, ref, digits, lines = found.groups()
     fields = {name: value.strip() for name, _, value in (line.partition(":") for line in lines.split("\n"))}
     return Commit(
         repo,
@@ -49,6 +52,7 @@ def _described(found: re.Match[str], message: str, damage: Damage) -> Commit:
         author=author_name(fields.get("Author", "")),
         subject=find_title(message, stripped=damage.stripped),
         is_merge=" " in fields.get("Parents", ""),
+        full_repo=full_git_name(address),
     )
 
 
@@ -56,4 +60,7 @@ def _with_files(commit: Commit, diffs: str, rows: list[StatRow], damage: Damage)
     """An oversized file is cut and others follow it, so each stretch is a copy of its own."""
     *cut, last = _FILE_LINK.sub("", diffs).split(_TRUNCATED)
     copies = [commit._replace(files=parse_diff(last, rows, damage))]
-    return copies + [commit._replace(files=parse_diff(text, [], damage._replace(cut=True))) for text in cut]
+    for text in cut:
+        files = parse_diff(text, [], damage._replace(cut=True))
+        copies.append(commit._replace(files=files, extent=Extent.PARTIAL))  # it has no diffstat
+    return [announced_if_bare(copy) for copy in copies]

@@ -2,10 +2,12 @@
 
 import re
 
+from indexer.diff.clips import find_clipped_length
 from indexer.diff.gitlog import COMMIT_LINE, parse_commit, summary_files
 from indexer.diff.parse import Damage
 from indexer.errors import MailNotUnderstood
 from indexer.mail.dialects.footers import without_footer
+from indexer.mail.dialects.repository_names import full_git_name
 from indexer.model import Commit, Extent, Mail
 
 _INTRO = re.compile(
@@ -25,7 +27,8 @@ def parse(mail: Mail) -> list[Commit] | None:
         return None
     kind, ref_kind, ref, address = intro.groups()
     repo = address.rstrip("./").rpartition("/")[2].removesuffix(".git")
-    pushed = Commit(repo, "", mail.date or 0, branches=(ref,) if ref_kind == "branch" else ())
+    branches = (ref,) if ref_kind == "branch" else ()
+    pushed = Commit(repo, "", mail.date or 0, branches=branches, full_repo=full_git_name(address))
     text, damage = without_footer(mail.body[intro.end() :])
     return _parse_commit(mail, text, damage, pushed) if kind == "commit" else _parse_summary(text, pushed)
 
@@ -38,7 +41,8 @@ def _parse_commit(mail: Mail, text: str, damage: Damage, pushed: Commit) -> list
         raise MailNotUnderstood("it ends before the commit's hash")
     counter = _COUNTER.search(mail.subject.partition(" updated: ")[0])
     known = pushed._replace(hash=start[1], position=int(counter[1]) if counter else 1)
-    commit = parse_commit(known, text[start.end() :], damage)
+    entry = text[start.end() :]
+    commit = parse_commit(known, entry, damage._replace(clipped_at=find_clipped_length(entry)))
     pushed = pushed._replace(date=commit.date)
     # The mailer sends one mail for two new commits only when the other is a merge with no diff.
     clean_merges = [

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from indexer.diff.gitlog import find_title
 from indexer.diff.parse import Damage, with_hunks
+from indexer.mail.dates import parse_date
 from indexer.mail.dialects.footers import without_footer
+from indexer.mail.dialects.repository_names import full_subversion_name
 from indexer.mail.dialects.subversion_lists import split_lists
-from indexer.mail.message import parse_date
 from indexer.model import Commit, Extent, FileChange, Mail, Status
 
 _HEAD = re.compile(
@@ -21,7 +22,12 @@ _BLOCK = re.compile(
 )
 _COPIED = re.compile(r" \(from r\d+, /?(.+)\)$")
 _CUT = re.compile(r"\n(?:\[\.\.\. \d+ lines stripped \.\.\.\]|\.\.\. message too long\. Truncated)")
-_TOO_MANY_PARTS = "\n[This commit notification would consist of "
+# What a mailer writes for a large commit: in place of the lists or of their rest, and in place of the diffs.
+_LISTS_CUT = re.compile(r"\n\[This commit notification would consist of |\n\.\.\. message too long\.")
+_LINKS_INSTEAD = re.compile(
+    r"\nNOTE: this message was too long when "
+    r"|\n(?:Added|Modified|Deleted|Replaced|Copied[a-z ]*+): .++\nURL: "
+)
 _SUBJECT_ROOT = re.compile(r"\br\d+(?: \[\d+/\d+\])? - (?:in )?/?([^/ :]+)")
 _BRANCH = re.compile(r"(?:^|/)(?:(trunk)|branches/([^/]+))/")
 # At the ASF, these top folders are other repositories, with their own revision numbers.
@@ -43,7 +49,8 @@ def _parse_revision(mail: Mail, body: str, revision: str = "0") -> Commit:
     head = _HEAD.match(body)
     text, damage = without_footer(body[head.end() :] if head else "\n" + body.lstrip())
     preamble, *blocks = _BLOCK.split(text)
-    preamble, dropped, _ = preamble.partition(_TOO_MANY_PARTS)
+    preamble = _LINKS_INSTEAD.split(preamble, 1)[0]
+    preamble, *dropped = _LISTS_CUT.split(preamble, 1)
     log, listed = split_lists(preamble, stripped=damage.stripped)
     files = tuple({file.path: file for file in (*listed, *_parse_blocks(blocks, damage))}.values())
     branches = {found[1] or found[2] for file in files if (found := _BRANCH.search(file.path))}
@@ -55,6 +62,7 @@ def _parse_revision(mail: Mail, body: str, revision: str = "0") -> Commit:
         author=head[1].strip() if head else "",
         subject=find_title(log, stripped=True),
         extent=Extent.LISTED if listed and not dropped else Extent.PARTIAL,
+        full_repo="" if _is_at_apache(mail) else full_subversion_name(mail),
         files=files,
     )
 
@@ -71,14 +79,19 @@ def _parse_blocks(blocks: list[str], damage: Damage) -> Iterator[FileChange]:
             Status.ADDED if copied else _STATUSES.get(verb, Status.MODIFIED),
             copied_from=copied[1] if copied else "",
             binary="\nBinary file" in head,
+            shown_whole=bool(copied) and "\n--- /dev/null" in head,
         )
         hunks = f"@@{hunks}".partition("\nDiffs of changes in other areas")[0].rstrip("\n") if found else ""
         yield with_hunks(file, hunks, None, damage._replace(cut=cut is not None))
 
 
+def _is_at_apache(mail: Mail) -> bool:
+    return mail.list_name.endswith((".apache.org", "@apache.org"))
+
+
 def _name_repository(mail: Mail, files: tuple[FileChange, ...]) -> str:
     """The mail does not name it. The ASF's lists share one server; elsewhere each may have its own."""
-    if not mail.list_name.endswith((".apache.org", "@apache.org")):
+    if not _is_at_apache(mail):
         return mail.list_name or "svn"
     roots = {file.path.partition("/")[0] for file in files} or set(_SUBJECT_ROOT.findall(mail.subject)[:1])
     others = {_OTHER_REPOSITORIES.get(root) for root in roots}

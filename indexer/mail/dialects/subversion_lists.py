@@ -49,6 +49,8 @@ def _parse_entries(lines: list[str], *, stripped: bool) -> list[FileChange]:
             files[-1] = files[-1]._replace(status=Status.ADDED, copied_from=copied[2], complete=unchanged)
         elif entry and (stripped or line.startswith(" ")):
             files.append(_as_file(entry, status))
+        elif entry:
+            break  # a notice or a footer, whose later lines may be indented too
     return files
 
 

@@ -4,7 +4,7 @@ import re
 
 from indexer.diff.gitlog import parse_commit
 from indexer.mail.dialects.footers import without_footer
-from indexer.model import Commit, Mail
+from indexer.model import Commit, Extent, Mail
 
 _START = re.compile(
     r"\s*+(?:The following commit has been merged into the (\S++) branch of (\S+):\s++)?"
@@ -22,4 +22,6 @@ def parse(mail: Mail) -> list[Commit] | None:
     text, damage = without_footer(mail.body[start.end() :])
     pushed = Commit(start[2] or "tip", start[3], 0, branches=(branch,) if branch else ())
     commit = parse_commit(pushed, text, damage, indented=False)
-    return [commit._replace(is_merge=not commit.files and commit.subject.startswith("Merge "))]
+    if not commit.files and commit.subject.startswith("Merge "):
+        return [commit._replace(is_merge=True, extent=Extent.LISTED)]
+    return [commit]
