@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import stat
 import zlib
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from indexer.store.durable import replacing, sync
 
 _FILE_NAME = "manifest"
 _SEGMENT_NAME = re.compile(r"[a-z]+-[0-9a-f]{16}")  # also as other versions of the index name them
+_SEGMENT_FILE_NAME = re.compile(r"\w[\w.]*")
 
 
 class SegmentEntry(NamedTuple):
@@ -63,15 +65,18 @@ def seal_segment(segment: Path) -> SegmentEntry:
 
 def check_segment(folder: Path, entry: SegmentEntry, *, thoroughly: bool = False) -> SegmentEntry:
     """Reads only files that were touched since sealing. Returns the entry with their new times."""
+    if (folder / entry.name).is_symlink():
+        raise IndexUnusable("a file of the index is damaged")
     files = {}
     for name, (size, changed_at, checksum) in entry.files.items():
         path = folder / entry.name / name
         try:
-            status = path.stat()
+            status = path.lstat()
         except OSError:
             raise IndexUnusable("a file of the index is missing") from None
         touched = thoroughly or status.st_ctime_ns != changed_at
-        if status.st_size != size or (touched and _checksum(path) != checksum):
+        is_same_file = stat.S_ISREG(status.st_mode) and status.st_size == size
+        if not is_same_file or (touched and _checksum(path) != checksum):
             raise IndexUnusable("a file of the index is damaged")
         files[name] = [size, status.st_ctime_ns, checksum]
     return entry._replace(files=files)
@@ -86,18 +91,28 @@ def load_manifest(folder: Path, store: Store) -> Manifest:
         return Manifest(store.fingerprint(0), 0, {}, [])
     if not store.exists:
         raise StoreUnusable(f"{folder.parent} has an index but no store; restore it, or delete {folder}")
-    if hasattr(os, "geteuid") and folder.stat().st_uid != os.geteuid():
-        raise StoreUnusable(f"{folder} belongs to another user, and opening an index can run code from it")
+    try:
+        manifest = _parse_manifest(checksum, text)
+    except (ValueError, TypeError, AttributeError):
+        raise IndexUnusable("the index's list of files is damaged") from None
+    if manifest.store != store.fingerprint(manifest.indexed_through):
+        raise IndexUnusable("the index was built from other mail than the store holds")
+    return manifest
+
+
+def _parse_manifest(checksum: bytes, text: bytes) -> Manifest:
     if checksum != b"%d" % zlib.crc32(text):
-        raise IndexUnusable("the index's list of files is damaged")
+        raise ValueError("wrong checksum")
     version, *fields = json.loads(text)
     if version != VERSION:
         raise IndexUnusable("the index was written by another version of dsearch")
     *fields, segments, totals = fields
-    manifest = Manifest._make([*fields, [*map(SegmentEntry._make, segments)], Totals._make(totals)])
-    if manifest.store != store.fingerprint(manifest.indexed_through):
-        raise IndexUnusable("the index was built from other mail than the store holds")
-    return manifest
+    entries = [SegmentEntry._make(segment) for segment in segments]
+    for entry in entries:
+        # The index may come from anyone, so no name may lead out of its folder.
+        if not _SEGMENT_NAME.fullmatch(entry.name) or not all(map(_SEGMENT_FILE_NAME.fullmatch, entry.files)):
+            raise ValueError("not a name that dsearch gives")
+    return Manifest._make([*fields, entries, Totals._make(totals)])
 
 
 def load_usable(folder: Path, store: Store) -> Manifest | None:

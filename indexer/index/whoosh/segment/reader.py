@@ -1,7 +1,6 @@
 """Reads a segment through Whoosh's table and column readers. Its searcher takes ten times as long to open."""
 
 import os
-import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -13,10 +12,10 @@ from indexer.errors import IndexUnusable
 from indexer.index.document import Facts, term_key
 from indexer.index.interface import Field
 from indexer.index.whoosh.segment import FIELDS, FILE_STEM, import_whoosh
+from indexer.index.whoosh.segment.plain_pickle import PlainFile, load_plain
 from indexer.index.words import fold
 from indexer.store.packing import unpack
 
-_StructFile = import_whoosh("whoosh.filedb.structfile").StructFile
 _OrderedHashReader = import_whoosh("whoosh.filedb.filetables").OrderedHashReader
 _VarBytesColumn = import_whoosh("whoosh.columns").VarBytesColumn
 
@@ -47,7 +46,7 @@ class Segment:
             terms, self._column, self._vocabulary = (
                 opened.enter_context((folder / n).open("rb", buffering=512)) for n in names
             )
-            self._terms = _OrderedHashReader(_StructFile(terms), terms.seek(0, os.SEEK_END))
+            self._terms = _OrderedHashReader(PlainFile(terms), terms.seek(0, os.SEEK_END))
             with (folder / "facts").open("rb", buffering=0) as facts:
                 self._facts = memoryview(mmap(facts.fileno(), 0, access=ACCESS_READ)).cast("q")
             self.close = opened.pop_all().close
@@ -83,7 +82,9 @@ class Segment:
 
     def all_postings(self) -> Iterator[tuple[bytes, list[int]]]:
         """By field number and key, in order."""
-        return ((key, _postings(value)) for key, value in self._terms.items())
+        with damage_as_error():
+            for key, value in self._terms.items():
+                yield key, _postings(value)
 
     def vocabulary(self, field: str) -> bytes:
         """The field's keys, one to a line."""
@@ -102,9 +103,9 @@ class Segment:
     @cached_property
     def _commits(self) -> Any:
         length = self._column.seek(0, os.SEEK_END)
-        return _VarBytesColumn().reader(_StructFile(self._column), 0, length, len(self))
+        return _VarBytesColumn().reader(PlainFile(self._column), 0, length, len(self))
 
 
 def _postings(value: bytes) -> list[int]:
-    numbers: list[int] = pickle.loads(value[TERM_STATISTICS_BYTES:])[0]
+    numbers: list[int] = load_plain(value[TERM_STATISTICS_BYTES:])[0]
     return numbers

@@ -20,6 +20,7 @@ _columns = import_whoosh("whoosh.columns")
 _fields = import_whoosh("whoosh.fields")
 _codec = import_whoosh("whoosh.codec.whoosh3")
 _filestore = import_whoosh("whoosh.filedb.filestore")
+_index = import_whoosh("whoosh.index")
 
 
 class _Codec(_codec.W3Codec):  # type: ignore[name-defined, misc]
@@ -27,6 +28,18 @@ class _Codec(_codec.W3Codec):  # type: ignore[name-defined, misc]
 
     def new_segment(self, storage: object, indexname: str) -> object:
         return _codec.W3Segment(_codec.W3Codec(), indexname, segid=FILE_STEM.partition("_")[2])
+
+
+class _EmptyIndex(_index.FileIndex):  # type: ignore[name-defined, misc]
+    """Whoosh's own writes its table of contents and loads it again: a pickle, which could be swapped."""
+
+    def __init__(self, folder: Path, schema: object) -> None:
+        self.storage = _filestore.FileStorage(str(folder))
+        self.indexname = FILE_STEM.partition("_")[0]
+        self._schema = schema
+
+    def _read_toc(self) -> object:
+        return _index.TOC(self._schema, segments=[], generation=0)
 
 
 class SegmentWriter:
@@ -99,8 +112,7 @@ def _open_whoosh_writer(folder: Path) -> Any:
     # With its offsets always written, the column opens without reading every document's length.
     commit_column = _fields.COLUMN(_columns.VarBytesColumn(write_offsets_cutoff=0))
     schema = _fields.Schema(commit=commit_column, **{field: _fields.ID() for field in FIELDS})
-    index = _filestore.FileStorage(str(folder)).create_index(schema)
-    return index.writer(codec=_Codec(), compound=False)
+    return _EmptyIndex(folder, schema).writer(codec=_Codec(), compound=False)
 
 
 def _renumbered(postings: Postings, new_numbers: dict[int, int]) -> Iterator[tuple[bytes, list[int]]]:
