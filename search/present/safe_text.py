@@ -4,6 +4,8 @@ import re
 
 # C0 and C1 controls, line separators, and the marks that reorder text on screen.
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+# A spreadsheet may be set to split at semicolons or tabs. It then drops quotes, and perhaps blanks.
+_BEFORE_FORMULA = re.compile(r'(?:^|[;\t])(?=(?:"|[^\S\t])*+[-=+@])')
 
 
 def printable(text: str) -> str:
@@ -14,9 +16,11 @@ def printable(text: str) -> str:
 
 
 def spreadsheet_cell(text: str) -> str:
-    """An apostrophe in front stops a spreadsheet from reading the cell as a formula."""
+    """An apostrophe, wherever a cell may start, stops a spreadsheet from reading a formula there."""
     text = printable(text)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith("\t") else text
+    if text.startswith("\t"):
+        text = f"'{text}"
+    return _BEFORE_FORMULA.sub(r"\g<0>'", text)
 
 
 def encodable(argument: str) -> str:

@@ -1,12 +1,19 @@
 """Input past a limit is refused by name, and text from mail stays text."""
 
+import csv
 import gzip
+import io
 import os
+import re
 import resource
 import stat
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from search.present.formats import csv_lines
+from search.present.safe_text import printable
 from tests.support.mails import commit_mail, envelope, file_diff, mbox
 
 GOOD = commit_mail(file_diff("a.py", "", "gear\n"))
@@ -84,6 +91,33 @@ def test_control_codes_never_reach_the_terminal(dsearch, command):
     output = dsearch(*command, *arguments).stdout
     assert "repo" in output or "gear_é" in output
     assert output.replace("\n", "").isprintable()
+
+
+def formulas(text):
+    """The cells that start one, however the file is split, and whether or not quotes are heeded."""
+    cells = []
+    for delimiter in ",;\t":
+        cells += [cell for row in csv.reader(io.StringIO(text), delimiter=delimiter) for cell in row]
+    cells += [cell.replace('"', "") for cell in re.split("[;\t\n]", text)]
+    return [cell for cell in cells if cell.lstrip().startswith(("=", "+", "-", "@"))]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.lists(st.text("=+-@;,\t\n\r \xa0\"'a1", max_size=6), min_size=2, max_size=2), max_size=3))
+def test_no_way_of_splitting_a_csv_gives_a_formula(rows):
+    text = "".join(csv_lines(["a", "b"], rows))
+    assert formulas(text) == []
+    read = [cell for row in list(csv.reader(io.StringIO(text)))[1:] for cell in row]
+    written = [printable(cell) for row in rows for cell in row]
+    assert [cell.replace("'", "") for cell in read] == [cell.replace("'", "") for cell in written]
+
+
+@pytest.mark.parametrize("command", [["export"], ["gear", "--format", "csv"], ["changes", "--format", "csv"]])
+def test_no_command_writes_a_formula_after_a_semicolon_or_tab(dsearch, command):
+    dsearch.load(commit_mail(file_diff("a.py", "", "def gear():\t=2+2; -1\n"), title="Tidy;=6*7;"))
+    text = dsearch(*command).stdout
+    assert "Tidy;'=6*7;" in text
+    assert formulas(text) == []
 
 
 def test_no_cell_is_a_formula_and_excel_gets_a_byte_order_mark(dsearch, tmp_path):
