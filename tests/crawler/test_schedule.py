@@ -1,6 +1,7 @@
 import os
 import re
 import subprocess
+import sys
 
 import pytest
 
@@ -77,3 +78,19 @@ def test_the_line_runs_under_cron_and_speaks_only_when_there_is_news(tmp_path):
     assert (silence.returncode, silence.stdout, silence.stderr) == (0, "", "")
     assert export.read_text("utf-8-sig") == dsearch("export").stdout
     assert ",b.py," in export.read_text()
+
+
+def test_the_line_from_python_m_search_runs_from_any_folder(dsearch, tmp_path):
+    (tmp_path / "search.py").write_text("raise SystemExit('another module of that name')")
+    command = [sys.executable, "-m", "search", "schedule", "install"]
+    with PonyMail() as archive:
+        archive.add(commit_mail(file_diff("b.py", "", "cog\n")))
+        dsearch("crawl", archive.source, "--delay", 0)
+        dsearch("watch", "add", "gear")
+        subprocess.run(command, env=dsearch.environment, check=True)
+        line = dsearch("schedule", "show").stdout.replace("@hourly", "0 * * * *")
+        archive.add(commit_mail(file_diff("a.py", "", "gear = 1\n")))
+        shell = ["/bin/sh", "-c", line.split(None, 5)[5]]
+        done = subprocess.run(shell, env={}, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "added  gear" in done.stdout

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+import search
 from crawler.cron import Crontab, make_line
 from indexer.errors import DsearchError
 from indexer.location import IndexAddress
@@ -79,10 +80,20 @@ def install(every: str, csv: Path | None, env_file: Path | None, only_print: boo
 def _crawl_words(home: Path, index: IndexAddress, csv: Path | None, env_file: Path | None) -> list[str]:
     """Cron has its own PATH and working folder, and none of the user's variables."""
     words = ["/bin/sh", "-c", 'set -a; . "$0"; exec "$@"', str(env_file.absolute())] if env_file else []
-    words += [str(Path(sys.argv[0]).absolute()), "--home", str(home)]
+    words += [*_program_words(), "--home", str(home)]
     words += ["--index", str(index)] if index.cluster else []
     words += ["--index-ca", str(index.ca)] if index.ca else []
     return [*words, "crawl", "--quiet", *(["--csv", str(csv.absolute())] if csv else [])]
+
+
+def _program_words() -> list[str]:
+    script = Path(sys.argv[0]).absolute()
+    if script.name == "dsearch":
+        return [str(script)]
+    # As with `python -m search`, which may have found the package only in the working folder.
+    # -P keeps Python from looking in cron's.
+    packages = Path(search.__file__).absolute().parents[1]
+    return ["/usr/bin/env", f"PYTHONPATH={packages}", sys.executable, "-P", "-m", "search"]
 
 
 @command.command("show")
