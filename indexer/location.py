@@ -8,6 +8,10 @@ from typing import NamedTuple
 from indexer.errors import ClusterError
 
 WHOOSH = "whoosh"
+SALVAGE_ADVICE = (
+    'move the data folder away and run "dsearch import" on it, which saves all mail that can still be read, '
+    "or restore a backup"
+)
 _URL = (
     r"(?P<base>(?i:https?)://(?:[\w.-]+|\[[0-9a-fA-F:.]+\])(?::(?P<port>[0-9]{1,5}))?(?:/[\w.~-]+)*)"
     r"/(?P<name>[a-z0-9][a-z0-9._-]{0,254})/?"

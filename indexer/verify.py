@@ -11,7 +11,7 @@ from indexer.errors import IndexUnusable
 from indexer.index.engines import open_index
 from indexer.index.interface import Field, Index, NotUnderstood, Selection, name_term
 from indexer.index.stored_commits import read_batches
-from indexer.location import IndexAddress
+from indexer.location import SALVAGE_ADVICE, IndexAddress
 from indexer.model import Commit
 from indexer.store.database import Store
 
@@ -36,16 +36,13 @@ def verify(home: Path, address: IndexAddress) -> Verification:
 def _find_faults(store: Store, address: IndexAddress) -> Iterator[str]:
     (report,) = store.db.execute("PRAGMA integrity_check(1)").fetchone()
     if report != "ok" or store.db.execute("PRAGMA foreign_key_check").fetchone():
-        yield (
-            "The store's file is damaged. Restore the data folder from a backup, or move "
-            "it away and fetch the mail again."
-        )
+        yield f"The store's file is damaged. To repair it, {SALVAGE_ADVICE}."
         return
     if damaged := store.damaged_mails():
         yield (
             f"Stored mail is damaged ({_some(damaged)}). "
             'Import it again, or "dsearch forget" its source and crawl that again. Then '
-            'run "dsearch reindex".'
+            f'run "dsearch reindex". To go on without that mail, {SALVAGE_ADVICE}.'
         )
         return
     try:

@@ -4,7 +4,7 @@ import os
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,8 +13,10 @@ from indexer.errors import ClusterError, WriterBusy
 from indexer.index.engines import update_index
 from indexer.index.whoosh.manifest import index_folder, load_usable
 from indexer.location import IndexAddress, create_home, find_index
+from indexer.owner import Account, acting_as, find_other_owner
 from indexer.store.database import Store
 
+LOCK_NAME = "writer.lock"
 _COMMIT_EVERY_BYTES = 32 * limits.MIB
 
 ShowProgress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
@@ -40,10 +42,11 @@ class MailCounts:
 
 
 class Writer:
-    def __init__(self, store: Store, address: IndexAddress) -> None:
+    def __init__(self, store: Store, address: IndexAddress, owner: Account | None = None) -> None:
         self.home = store.home
         self.store = store
         self.address = address
+        self._owner = owner
         self.counts = MailCounts()
         self._counted_through = store.last_arrival()
         self.added_bytes = 0
@@ -72,8 +75,11 @@ class Writer:
     ) -> None:
         """Commit the store and index all that the index lacks."""
         self.store.commit()
+        total_bytes = self.store.bytes_after(0) if rebuild else self.added_bytes
+        owner = None if self.address.cluster else self._owner  # only Whoosh writes to the folder
+        parallel = parallel and owner is None  # a worker might have to start root's Python as the owner
         try:
-            with progress(self.store.bytes_after(0) if rebuild else self.added_bytes) as advance:
+            with progress(total_bytes) as advance, acting_as(owner):
                 not_understood, self.refusals, created = update_index(
                     self.store, self.address, rebuild=rebuild, parallel=parallel, advance=advance
                 )
@@ -106,9 +112,9 @@ def open_writer(
     Turn `repair` off only to rebuild the index yourself.
     """
     address = find_index(index)
-    create_home(home)
-    with _lock(home), closing(Store.open(home, create=True)) as store:
-        writer = Writer(store, address)
+    owner = find_other_owner(home)
+    with _open_locked(home, owner) as store:
+        writer = Writer(store, address, owner)
         # Before new mail can take the numbers of mail that only a stale index knows, and so that
         # searches find an index during the first long import. Storing never waits for a cluster.
         if not address.cluster and (
@@ -122,11 +128,28 @@ def open_writer(
 
 
 @contextmanager
+def _open_locked(home: Path, owner: Account | None) -> Iterator[Store]:
+    """Root is the owner only to open and close the files. The mail that it names, it reads as itself."""
+    opened = ExitStack()
+    try:
+        with acting_as(owner):
+            create_home(home)
+            opened.enter_context(_lock(home))
+            store = opened.enter_context(closing(Store.open(home, create=True)))
+        opened.callback(store.empty_log)
+        opened.callback(store.rollback)
+        yield store
+    finally:
+        with acting_as(owner):
+            opened.close()
+
+
+@contextmanager
 def _lock(home: Path) -> Iterator[None]:
     # SQLite's lock is portable, ends with a killed process, and is not inherited by forked workers.
     with suppress(FileNotFoundError):
-        os.truncate(home / "writer.lock", 0)  # it holds nothing, so it cannot be damaged
-    with closing(sqlite3.connect(home / "writer.lock", timeout=0)) as lock:
+        os.truncate(home / LOCK_NAME, 0)  # it holds nothing, so it cannot be damaged
+    with closing(sqlite3.connect(home / LOCK_NAME, timeout=0)) as lock:
         try:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN IMMEDIATE")
@@ -134,5 +157,5 @@ def _lock(home: Path) -> Iterator[None]:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
             raise WriterBusy(f"another dsearch is writing to {home}; try again when it is done") from None
-        (home / "writer.lock").chmod(0o600)
+        (home / LOCK_NAME).chmod(0o600)
         yield

@@ -10,6 +10,7 @@ from indexer.index.engines import open_index
 from indexer.index.interface import Index, Selection
 from indexer.index.whoosh.manifest import manifest_file
 from indexer.location import IndexAddress, find_home, find_index
+from indexer.store.brief import BriefStore
 from indexer.store.crawl_state import SourceStatus
 from indexer.store.database import FILE_NAME, Store
 from search.activity import MonthActivity, find_months
@@ -32,10 +33,10 @@ class History:
     ) -> None:
         self.home, self.address = find_home(home), find_index(index)
         self._stamp = _stamp(self.home)
-        with ExitStack() as opened:
-            self.store = opened.enter_context(closing(Store.open(self.home)))
-            self.index = opened.enter_context(closing(open_index(self.store, self.address)))
-            self._gaps = _find_gaps(self.store, self.index)
+        self.store = BriefStore(self.home)
+        with closing(Store.open(self.home)) as store, ExitStack() as opened:
+            self.index = opened.enter_context(closing(open_index(store, self.address)))
+            self._gaps = _find_gaps(store, self.index)
             self._opened = opened.pop_all()
 
     def __enter__(self) -> Self:
@@ -119,5 +120,6 @@ def _stamp(home: Path) -> list[tuple[int, int, int]]:
     for path in (manifest_file(home), home / FILE_NAME, home / f"{FILE_NAME}-wal"):
         with suppress(OSError):
             status = path.stat()
-            stamps += [(status.st_ino, status.st_mtime_ns, status.st_size)] if status.st_size else []
+            # Not the time of modification, which a restored backup may bring along.
+            stamps += [(status.st_ino, status.st_ctime_ns, status.st_size)] if status.st_size else []
     return stamps

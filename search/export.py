@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from indexer.errors import DsearchError
+from indexer.owner import acting_as, find_other_owner
 from indexer.store.database import FILE_NAME
 from indexer.store.durable import replacing
 from search.answer import Answer
@@ -15,8 +16,9 @@ def write_export(answer: Answer, path: Path, form: str = "csv") -> None:
     is_device = str(path).startswith(("/dev/std", "/dev/fd/")) or (path.exists() and not path.is_file())
     if path.resolve().name.startswith(FILE_NAME):
         raise DsearchError(f"{path} has the store's name; choose another")
+    owner = None if is_device else find_other_owner(path.parent)
     try:
-        with path.open("ab") if is_device else replacing(path.resolve()) as file:
+        with acting_as(owner), path.open("ab") if is_device else replacing(path.resolve()) as file:
             file.write(BYTE_ORDER_MARK.encode() if form == "csv" else b"")
             file.writelines(map(str.encode, FORMATS[form](Record._fields, answer.records())))
     except BrokenPipeError:

@@ -1,7 +1,10 @@
 """Opens a data folder for reading, first repairing an index that a crash or an upgrade left behind."""
 
+import atexit
+import os
 import sqlite3
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,10 +24,13 @@ def open_repaired(
     try:
         history = History(home, address)
     except IndexUnusable as fault:
+        if not os.access(home, os.W_OK):
+            note(f"Building a temporary index, because {fault} and {home} cannot be written.")
+            return History(_copy_until_exit(home), address)
         note(f"Rebuilding the index from the stored mail, because {fault}.")
         _update_index(home, progress, rebuild=True)
         return History(home, address)
-    if history.index.indexed_through == history.store.last_arrival():
+    if not history.coverage().unindexed_mails:
         return history
     try:
         _update_index(home, progress, rebuild=False)
@@ -32,6 +38,14 @@ def open_repaired(
         return history  # a running or later writer catches up; the coverage line counts what is missing
     history.close()
     return History(home, address)
+
+
+def _copy_until_exit(home: Path) -> Path:
+    from indexer.scratch import scratch_copy  # a search rarely writes
+
+    kept = ExitStack()
+    atexit.register(kept.close)
+    return kept.enter_context(scratch_copy(home))
 
 
 def _update_index(home: Path, progress: "ShowProgress", *, rebuild: bool) -> None:

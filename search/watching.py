@@ -2,18 +2,21 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from indexer.errors import DsearchError
+from indexer.errors import BadQuery, DsearchError
+from indexer.location import WHOOSH
+from indexer.scratch import scratch_copy
 from indexer.store.database import Store
-from indexer.store.watches import Watch
+from indexer.store.watches import Watch, WatchMatch
 from indexer.writer import Writer
 from search.answer import Answer
 from search.api import History
 from search.event import Event
 from search.query.query import Query
+from search.verdicts.finding import Finding
 
 
 class SavedSearch(NamedTuple):
@@ -49,7 +52,7 @@ def add_watch(writer: Writer, query: Query) -> tuple[SavedSearch, Answer]:
         watch = known or store.watches.add(search, history.index.arrival_mark)
         for event in answer:
             if not known:
-                _mark_reported(store, watch, event)
+                store.watches.mark_reported(watch, event.commit, _matches(event))
     store.commit()
     return SavedSearch(watch), answer
 
@@ -73,16 +76,37 @@ def new_matches(writer: Writer, history: History, saved: SavedSearch) -> Iterato
     mark = history.index.arrival_mark
     after = watch.checked_through if watch.checked_through <= mark else 0  # else another index set it
     for event in history.search(saved.query._replace(oldest_first=True), arrived_after=after):
-        paths = (finding.file.path for finding in event.findings)
-        if new := store.watches.unreported(watch, event.commit.repo, event.commit.hash, paths):
-            event = event._replace(findings=[f for f in event.findings if f.file.path in new])
-            yield event
-            _mark_reported(store, watch, event)
+        matches = _matches(event)
+        store.watches.fill_in_verdicts(watch, event.commit, matches)  # where other stores hold the mail
+        if new := store.watches.unreported(watch, event.commit, matches):
+            yield event._replace(findings=[finding for finding in event.findings if _match(finding) in new])
+            store.watches.mark_reported(watch, event.commit, new)
             store.commit()
     store.watches.mark_checked(watch, mark)
     store.commit()
 
 
-def _mark_reported(store: Store, watch: Watch, event: Event) -> None:
-    paths = (finding.file.path for finding in event.findings)
-    store.watches.mark_reported(watch, event.commit.repo, event.commit.hash, paths)
+def recover_verdicts(writer: Writer, history: History) -> None:
+    """Store format 1 kept no verdicts with what was reported. The mail of that time gives them, once."""
+    store = writer.store
+    upgraded_at = store.watches.upgraded_at()
+    if upgraded_at is None:
+        return
+    with ExitStack() as opened:
+        if store.last_arrival() > upgraded_at:  # the later mail may have settled a verdict
+            earlier = opened.enter_context(scratch_copy(writer.home, through=upgraded_at))
+            history = opened.enter_context(History(earlier, WHOOSH))
+        for watch in store.watches.all():
+            with suppress(BadQuery):  # `new_matches` raises it too
+                for event in history.search(SavedSearch(watch).query):
+                    store.watches.fill_in_verdicts(watch, event.commit, _matches(event))
+    store.watches.finish_upgrade()
+    store.commit()
+
+
+def _matches(event: Event) -> list[WatchMatch]:
+    return [_match(finding) for finding in event.findings]
+
+
+def _match(finding: Finding) -> WatchMatch:
+    return WatchMatch(finding.file.path, finding.verdict.value)

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +11,9 @@ from indexer.errors import StoreUnusable
 from indexer.store import crawl_state, watches
 from indexer.store.packing import ZstdError, pack, unpack
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "store.sqlite3"
+_WAIT_SECONDS = 30
 
 _SCHEMA = """
 CREATE TABLE identity (id TEXT NOT NULL);
@@ -53,11 +55,17 @@ def mail_digest(raw: bytes) -> bytes:
     return sha256((raw.replace(b"\r\n", b"\n") if b"\r" in raw else raw).rstrip(b"\n")).digest()
 
 
-def is_intact(packed: bytes, digest: bytes) -> bool:
+def unpack_intact(packed: bytes, digest: bytes) -> bytes | None:
+    """None when the bytes are not those that were stored."""
     try:
-        return mail_digest(unpack(packed)) == digest
+        raw = unpack(packed)
     except ZstdError:
-        return False
+        return None
+    return raw if mail_digest(raw) == digest else None
+
+
+def is_intact(packed: bytes, digest: bytes) -> bool:
+    return unpack_intact(packed, digest) is not None
 
 
 class Store:
@@ -72,7 +80,10 @@ class Store:
 
     @classmethod
     def open(cls, home: Path, *, create: bool = False) -> "Store":
-        """Without `create`, a store that does not exist reads as empty and leaves no file behind."""
+        """A writer passes `create`, which also upgrades an older format.
+
+        Without it, a store that does not exist reads as empty and leaves no file behind.
+        """
         path = home / FILE_NAME
         if create and not path.exists():
             _create_file(path)
@@ -80,13 +91,17 @@ class Store:
             return cls(home, _create_tables(sqlite3.connect(":memory:")), exists=False)
         # Even a reader makes files beside a store in WAL mode, unless told that it cannot change.
         frozen = not create and not os.access(home, os.W_OK) and not Path(f"{path}-wal").exists()
-        db = sqlite3.connect(f"{path.absolute().as_uri()}?immutable={int(frozen)}", timeout=30, uri=True)
+        address = f"{path.absolute().as_uri()}?immutable={int(frozen)}"
+        db = sqlite3.connect(address, timeout=_WAIT_SECONDS, uri=True)
         try:
-            _check_format(db, path)
+            found = _check_format(db, path)
+            db.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+            # The formats differ only in what watches have reported, which readers never look at.
+            if create and found == 1:
+                db.executescript(f"BEGIN; {watches.UPGRADE_FROM_FORMAT_1} PRAGMA user_version = 2; COMMIT;")
         except BaseException:
             db.close()
             raise
-        db.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
         return cls(home, db)
 
     def close(self) -> None:
@@ -94,6 +109,17 @@ class Store:
 
     def commit(self) -> None:
         self.db.commit()
+        self.empty_log(wait_seconds=0)  # so that a killed writer, too, leaves all in the one file
+
+    def empty_log(self, wait_seconds: int = _WAIT_SECONDS) -> None:
+        """Move what is committed from the `-wal` file into the store's own.
+
+        If a reader is still in the way after the wait, the last connection to close does it.
+        """
+        self.db.execute(f"PRAGMA busy_timeout = {wait_seconds * 1000}")
+        with suppress(sqlite3.OperationalError):  # as on a full disk; the log keeps it safe until later
+            self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        self.db.execute(f"PRAGMA busy_timeout = {_WAIT_SECONDS * 1000}")
 
     def rollback(self) -> None:
         self.db.rollback()
@@ -178,12 +204,17 @@ def _create_file(path: Path) -> None:
     draft.replace(path)
 
 
-def _check_format(db: sqlite3.Connection, path: Path) -> None:
-    (found,) = db.execute("PRAGMA user_version").fetchone()
+def _check_format(db: sqlite3.Connection, path: Path) -> int:
+    found: int = db.execute("PRAGMA user_version").fetchone()[0]
+    refuse_newer_format(found, path)
+    if found < 1:
+        raise StoreUnusable(f"{path} is empty or not a dsearch store; restore it from a backup, or delete it")
+    return found
+
+
+def refuse_newer_format(found: int, path: Path) -> None:
     if found > FORMAT:
         raise StoreUnusable(
             f"{path} has store format {found}, from a newer dsearch; this one reads format {FORMAT}. "
             "Upgrade dsearch."
         )
-    if found < 1:
-        raise StoreUnusable(f"{path} is empty or not a dsearch store; restore it from a backup, or delete it")

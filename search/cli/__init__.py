@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 import click
 
 from indexer.errors import DsearchError, IndexUnusable, WriterBusy
+from indexer.location import SALVAGE_ADVICE
 from search.cli.options import DATA_OPTIONS, data_options
 from search.cli.terminal import EXIT_BUSY, EXIT_ERROR, discard_output, report_error
 
@@ -80,7 +81,7 @@ class _Commands(click.Group):
 def _advice(error: sqlite3.Error) -> str:
     if isinstance(error, sqlite3.OperationalError):
         return "check that its disk has room and can be written, then run this again"
-    return "restore the data folder from a backup, or move it away and fetch the mail again"
+    return SALVAGE_ADVICE
 
 
 def _nowhere(mode: str) -> Any:
@@ -112,5 +113,8 @@ def main() -> None:
     """
     # Python leaves these None when the caller closed them.
     sys.stdin, sys.stdout = sys.stdin or _nowhere("r"), sys.stdout or _nowhere("w")
+    if isinstance(sys.stdout, io.TextIOWrapper) and isinstance(sys.stdout.buffer, io.FileIO):
+        # Under PYTHONUNBUFFERED, a write that a full disk cuts short would pass for a whole one.
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, closefd=False)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace", write_through=False)

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from indexer.errors import DsearchError
+from indexer.store.database import FORMAT
 from indexer.writer import open_writer
 from tests.support.command import pick
 from tests.support.mails import commit_mail, fake_hash, file_diff, mbox
@@ -89,13 +90,16 @@ def test_a_newer_or_ruined_store_is_refused_and_left_alone(dsearch):
     for command in (["gear"], ["reindex"]):
         assert "store format 99, from a newer dsearch" in dsearch(*command, exits=2).stderr
     (dsearch.home / "store.sqlite3").write_bytes(b"ruined" * 1000)
-    assert "restore the data folder from a backup" in dsearch("gear", exits=2).stderr
+    assert 'run "dsearch import" on it' in dsearch("gear", exits=2).stderr
     assert (dsearch.home / "store.sqlite3").read_bytes() == b"ruined" * 1000
 
 
-def test_a_store_of_format_1_opens_whole(dsearch):
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_store_of_each_format_opens_whole(dsearch, number):
     dsearch.home.mkdir()
-    shutil.copy(Path(__file__).parents[1] / "data/store-format-1.sqlite3", dsearch.home / "store.sqlite3")
+    fixture = Path(__file__).parents[1] / f"data/store-format-{number}.sqlite3"
+    assert int.from_bytes(fixture.read_bytes()[60:64]) == number
+    shutil.copy(fixture, dsearch.home / "store.sqlite3")
     records = dsearch.records("gear_ratio", "--repo", "widgets", "--path", "*.h")
     assert pick(records, "verdict", "replaced_by") == [
         ("removed", "reduction"),
@@ -106,6 +110,7 @@ def test_a_store_of_format_1_opens_whole(dsearch):
     assert dsearch("watch", "list").stdout == "1  gear_ratio --repo widgets\n"
     assert "6 mails, 2025-01 to 2025-06" in dsearch("status").stdout
     assert "agree: 7 mails" in dsearch("verify").stdout
+    assert dsearch.load().stdout == ""
     assert "Watch 1" in dsearch.load(commit_mail(file_diff("a.py", "", "gear_ratio\n"))).stdout
 
 

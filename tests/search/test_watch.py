@@ -1,8 +1,15 @@
 import os
+import resource
+import subprocess
 
+import pytest
+
+from indexer.model import Commit
+from indexer.store.watches import WatchMatch
 from indexer.writer import open_writer
 from tests.indexer.test_damage import change_store
 from tests.indexer.test_noise import LISTING, listed
+from tests.support.command import Command
 from tests.support.mails import commit_mail, cut_before, fake_hash, file_diff, strip_whitespace, summary_mail
 
 
@@ -83,3 +90,90 @@ def test_mail_that_a_rebuild_first_reads_is_reported(dsearch):
     dsearch.load(edit(1))
     dsearch("reindex")
     assert reported(dsearch.load()) == [1]
+
+
+def removal(number, **headers):
+    """A mail that is cut before its verdict is known, and the whole one."""
+    diff = file_diff(f"f{number}.py", "def gear(x):\n    return x\n", "")
+    whole = commit_mail(diff, commit=fake_hash(number), **headers)
+    return cut_before(whole, "-    return x"), whole
+
+
+def verdicts(done):
+    return [line.split()[1] for line in done.stdout.split("\n") if line.startswith("2025-")]
+
+
+def test_a_settled_verdict_is_reported_once(tmp_path, new_index):
+    dsearch = Command(tmp_path / "home", new_index())
+    dsearch.load(edit(0))
+    cut, whole = removal(1)
+    dsearch("watch", "add", "gear")
+    assert verdicts(dsearch.load(cut)) == ["unknown"]
+    assert verdicts(dsearch.load(whole)) == ["removed"]
+    dsearch("reindex")
+    assert dsearch.load(*removal(1, branch="v1"), *removal(1, repo="fork")).stdout == ""
+
+
+def test_a_repositorys_longer_name_repeats_nothing_but_a_revision_needs_its_repository(tmp_path):
+    removed = [WatchMatch("a.py", "removed")]
+    with open_writer(tmp_path) as writer:
+        watches = writer.store.watches
+        watch = watches.add("{}", 0)
+        watches.mark_reported(watch, Commit("core", fake_hash(1), 0, full_repo="alpha/core"), removed)
+        watches.mark_reported(watch, Commit("svn", "r5", 0, full_repo="alpha"), removed)
+        assert not watches.unreported(watch, Commit("alpha/core", fake_hash(1), 0), removed)
+        assert not watches.unreported(watch, Commit("alpha", "r5", 0, full_repo="alpha"), removed)
+        assert watches.unreported(watch, Commit("beta", "r5", 0, full_repo="beta"), removed)
+        assert watches.unreported(watch, Commit("alpha", "r50", 0, full_repo="alpha"), removed)
+
+
+def turn_into_format_1(home):
+    for statement in (
+        "ALTER TABLE watch DROP COLUMN upgraded_at",
+        "ALTER TABLE reported RENAME TO newer",
+        "CREATE TABLE reported AS SELECT DISTINCT watch_id, 'widgets' AS repo, hash, path FROM newer",
+        "DROP TABLE newer",
+        "PRAGMA user_version = 1",
+    ):
+        change_store(home, statement)
+
+
+@pytest.mark.parametrize("is_first_run", [True, False])
+def test_an_upgrade_repeats_nothing_and_still_reports_what_is_settled(tmp_path, new_index, is_first_run):
+    dsearch = Command(tmp_path / "home", new_index())
+    dsearch.load(edit(0))
+    dsearch("watch", "add", "gear")
+    assert reported(dsearch.load(removal(1)[0], removal(2)[0], removal(3)[1])) == [1, 2, 3]
+    turn_into_format_1(dsearch.home)
+    dsearch("reindex")
+    if not is_first_run:
+        assert dsearch.load().stdout == ""
+    done = dsearch.load(removal(1)[1], removal(2, branch="v1")[0], removal(3, branch="v1")[1])
+    assert (reported(done), verdicts(done)) == ([1], ["removed"])
+    done = dsearch.load(removal(2)[1])
+    assert (reported(done), verdicts(done)) == ([2], ["removed"])
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("output", ["closed", "/dev/full", "full in the last line"])
+def test_a_match_is_not_marked_when_its_output_is_closed_or_full(dsearch, tmp_path, output, unbuffered):
+    (tmp_path / "mail").write_bytes(edit(1))
+    other = Command(tmp_path / "other")
+    for command in (dsearch, other):
+        command("watch", "add", "gear")
+    alert = other("import", tmp_path / "mail").stdout
+    room = 1 << 20
+    (tmp_path / "log").write_bytes(b"x" * (room - len(alert) + 2))
+
+    def spoil_output():
+        if output == "closed":
+            os.close(1)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    with (tmp_path / (output if output == "/dev/full" else "log")).open("ab") as log:
+        options = {"stdout": log, "stderr": subprocess.PIPE, "preexec_fn": spoil_output}
+        environment = {**dsearch.environment, "PYTHONUNBUFFERED": unbuffered}
+        run = dsearch.start("import", "--quiet", tmp_path / "mail", env=environment, **options)
+        assert b"cannot print the watches' matches" in run.communicate()[1]
+    assert run.returncode == 2
+    assert dsearch.load().stdout == alert

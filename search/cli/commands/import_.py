@@ -19,11 +19,13 @@ def command(paths: tuple[str, ...], quiet: bool) -> None:
     """Store and index the mail in files, in folders, or on stdin (-).
 
     Reads single mails, mbox and Maildir, also gzip or zstd compressed, and Pony Mail's plain view
-    as saved from a browser. Importing the same mail again changes nothing.
+    as saved from a browser. Also reads another data folder or its store.sqlite3, even a damaged one.
+    Importing the same mail again changes nothing.
 
     \b
     Examples:
       dsearch import commits_2025-08.mbox saved-pages/
+      dsearch import backup/store.sqlite3
       dsearch import - < one.eml
     """
     failed = False

@@ -32,7 +32,9 @@ def command(host: str, port: int, names: tuple[str, ...]) -> None:
         raise DsearchError(
             "serve needs the extra dsearch[web]; in a clone, run: pip install '.[web]'"
         ) from None
-    open_history().close()  # repairs the index, which the site itself never writes
+    with open_history() as history:  # repairs the index, which the site itself never writes
+        if history.home != current_home():  # a temporary copy, which would never show new mail
+            raise DsearchError("serve needs the folder's own index; run it on a copy that can be written")
     try:
         server, address = make_server(current_home(), current_index(), host, port, names)
     except (OSError, ValueError) as error:

@@ -17,7 +17,7 @@ from search.watching import add_watch, remove_watches, saved_searches
 @click.group("watch", short_help="Save a search, and be told of its new matches.")
 @options.data_options
 def command() -> None:
-    """Save a search. New matches are printed after each crawl or import, each once.
+    """Save a search. New matches are printed after each crawl or import, and again if their verdict changes.
 
     \b
     Examples:

@@ -1,5 +1,6 @@
 """Watches and their new matches as text."""
 
+import errno
 import shlex
 import sys
 
@@ -12,25 +13,38 @@ from search.cli import options
 from search.cli.terminal import discard_output
 from search.cli.text.events import print_event
 from search.cli.text.style import paint, say
-from search.watching import SavedSearch, new_matches, saved_searches
+from search.event import Event
+from search.watching import SavedSearch, new_matches, recover_verdicts, saved_searches
 
 
 def print_new_matches(writer: Writer, history: History) -> list[str]:
     """Returns what went wrong; one failing watch does not stop the others."""
-    failures = []
+    recover_verdicts(writer, history)
+    failures: list[str] = []
     for watch in saved_searches(writer.home):
         try:
             for number, event in enumerate(new_matches(writer, history, watch)):
-                if not number:
-                    say(paint(f"Watch {watch.id}: {describe_watch(watch)}", bold=True))
-                print_event(event, watch.query.text or "", diff=False)
-                sys.stdout.flush()  # before the match is recorded as reported
+                try:
+                    _print_match(watch, event, is_first=not number)
+                except OSError as error:
+                    discard_output()
+                    return [
+                        *failures,
+                        f"cannot print the watches' matches ({error.strerror}); the next run does",
+                    ]
         except BadQuery as error:
             failures.append(f"watch {watch.id} cannot run: {error}")
-        except BrokenPipeError:
-            discard_output()
-            return ["the output was closed, so the next run prints the watches' remaining matches"]
     return failures
+
+
+def _print_match(watch: SavedSearch, event: Event, *, is_first: bool) -> None:
+    """Raises OSError unless all of it was written."""
+    if sys.__stdout__ is None:  # what stands in for it takes anything, and shows nothing
+        raise OSError(errno.EBADF, "the output is closed")
+    if is_first:
+        say(paint(f"Watch {watch.id}: {describe_watch(watch)}", bold=True))
+    print_event(event, watch.query.text or "", diff=False)
+    sys.stdout.flush()
 
 
 @click.command()
