@@ -82,9 +82,13 @@ class Segment:
 
     def all_postings(self) -> Iterator[tuple[bytes, list[int]]]:
         """By field number and key, in order."""
+        single: dict[bytes, list[int]] = {}  # most terms are in one commit, and share their value
         with damage_as_error():
             for key, value in self._terms.items():
-                yield key, _postings(value)
+                documents = single.get(value) or _postings(value)
+                if len(documents) == 1:
+                    single[value] = documents
+                yield key, documents
 
     def vocabulary(self, field: str) -> bytes:
         """The field's keys, one to a line."""
