@@ -10,7 +10,6 @@ from indexer.index.engines import open_index
 from indexer.index.interface import Index, Selection
 from indexer.index.whoosh.manifest import manifest_file
 from indexer.location import IndexAddress, find_home, find_index
-from indexer.store.brief import BriefStore
 from indexer.store.crawl_state import SourceStatus
 from indexer.store.database import FILE_NAME, Store
 from search.activity import MonthActivity, find_months
@@ -33,7 +32,7 @@ class History:
     ) -> None:
         self.home, self.address = find_home(home), find_index(index)
         self._stamp = _stamp(self.home)
-        self.store = BriefStore(self.home)
+        # The store is not kept open: SQLite's side files would outlive a backup that is restored over it.
         with closing(Store.open(self.home)) as store, ExitStack() as opened:
             self.index = opened.enter_context(closing(open_index(store, self.address)))
             self._gaps = _find_gaps(store, self.index)
@@ -66,7 +65,7 @@ class History:
     def sources(self) -> list[SourceStatus]:
         """Of every store that writes to the index."""
         others = (source for report in self.index.other_stores for source in report.sources)
-        return sorted([*self.store.sources.statuses(), *others], key=lambda source: source.name)
+        return sorted([*read_store(self.home).sources, *others], key=lambda source: source.name)
 
     @cached_property
     def months(self) -> list[MonthActivity]:

@@ -9,6 +9,7 @@ from indexer.model import Commit, Extent, FileChange
 
 COMMIT_LINE = re.compile(r"^commit ([0-9a-f]{40}(?:[0-9a-f]{24})?)\b.*", re.MULTILINE)
 _FIELD = re.compile(r"\n(Merge|Author|AuthorDate|Date|Commit|CommitDate|Committer|CommitterDate): *(.*)")
+_ANY_FIELD = re.compile(r"\n([\w-]++): *(.*)")  # a site can relabel them, or add its own
 _SUMMARY = re.compile(r"\n ?(\d{1,9}) files? changed(?:, \d.*|[ \r]*)$", re.MULTILINE)
 _DIFF_FOLLOWS = re.compile(r"(?:\n ?(?:create|delete|rename|copy|mode) .*+)*+\s*?\ndiff --")
 _MOST_QUOTED_DIFFSTATS = 20
@@ -17,9 +18,11 @@ _MOST_QUOTED_DIFFSTATS = 20
 def parse_commit(known: Commit, text: str, damage: Damage, *, indented: bool = True) -> Commit:
     """`text` starts at the line break that ends the `commit` line. `indented` is about the message."""
     fields, at = {}, 0
-    while found := _FIELD.match(text, at):
+    has_indented_message = indented and not damage.stripped
+    field = _ANY_FIELD if has_indented_message else _FIELD
+    while found := field.match(text, at):
         fields[found[1]], at = found[2].strip(), found.end()
-    message, rows, diff, listed = _split(text[at:], indented=indented and not damage.stripped)
+    message, rows, diff, listed = _split(text[at:], indented=has_indented_message)
     commit = known._replace(
         date=known.date or parse_date(fields.get("AuthorDate") or fields.get("Date", "")) or 0,
         author=author_name(fields.get("Author", "")),

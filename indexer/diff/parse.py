@@ -10,7 +10,7 @@ from indexer.diff.combined import count_combined
 from indexer.diff.diffstat import StatRow, WaitingRows, unquote_path
 from indexer.diff.hunks import Counted, count_intact
 from indexer.diff.stripped import count_stripped
-from indexer.model import SHORTENED, FileChange, Status, same_path
+from indexer.model import SHORTENED, FileChange, Status
 
 FILE_START = re.compile(r"\ndiff --(?=git |cc |combined )")
 _HEADER_LINE = re.compile(

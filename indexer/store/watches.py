@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from indexer.model import same_hash, same_path
-from indexer.model import SHORTENED, Commit, is_revision
+from indexer.model import SHORTENED, Commit, is_revision, same_hash, same_path
 
 _REPORTED = """
 -- Only a Subversion revision has a repo. What store format 1 recorded has neither a repo nor a verdict.

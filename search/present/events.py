@@ -104,6 +104,8 @@ def _explain_gap(commit: Commit, finding: Finding) -> str:
         )
     if not file.complete:
         return "the mail ends inside this file, and the rest could reverse the verdict"
+    if file.ambiguous_lines and commit.is_merge:
+        return "the merge lacks this line, but one of its branches may have removed it before"
     if file.ambiguous_lines:
         return "this copy lost its indentation, so the line may be unchanged context"
     return "the change may lie past the end of a clipped line"

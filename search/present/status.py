@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from indexer.index.interface import DISPUTED, Field, Selection, StoreReport
 from indexer.store.crawl_state import SourceStatus
-from search.api import History
+from search.api import History, read_store
 from search.present.wording import counted, describe_disputes, short_hash, some_of
 from search.query.dates import iso_time
 from search.query.repositories import RepositoryNames
@@ -20,7 +20,7 @@ def describe_contents(history: History) -> list[StatusRow]:
     rows = [StatusRow("Other stores", [_describe_store(report) for report in index.other_stores])]
     if coverage.store_is_empty:
         return [*rows, StatusRow("", [str(coverage)])]
-    mails = history.store.count_mails() + sum(report.mails for report in index.other_stores)
+    mails = read_store(history.home).mails + sum(report.mails for report in index.other_stores)
     repositories = RepositoryNames(index)
     sides = index.candidates(Selection([[(Field.KIND, DISPUTED)]]))
     disputed = sorted({f"{repositories.of(side)} {short_hash(side.hash)}" for side in sides})

@@ -60,6 +60,8 @@ class Lines:
 
     def marks(self, wanted: Sequence[int]) -> Mapping[int, str]:
         """`wanted` must hold every changed line that equals one in it."""
+        if self.file.only_moved:
+            return dict.fromkeys(wanted, Mark.CANCELLED)
         if self.file.rendering and self.file.is_generated:
             return {at: self.file.rendering.marks[at] for at in wanted}
         if CLIP not in self.file.hunks:
@@ -71,7 +73,9 @@ class Lines:
 
     @cached_property
     def all_marks(self) -> Mapping[int, str]:
-        return self.marks(self.changed) if self.file.is_generated else self._cancel(self.changed)
+        if self.file.is_generated or self.file.only_moved:
+            return self.marks(self.changed)
+        return self._cancel(self.changed)
 
     def _key(self, number: int) -> str:
         return " ".join(self.written(number).split())

@@ -52,7 +52,7 @@ def _weigh_marks(lines: Lines, marks: Mapping[int, str], matcher: Matcher) -> tu
         return verdict, sure
     if doubtful:
         return Verdict.UNKNOWN, doubtful
-    if not lines.file.is_generated:
+    if lines.file.only_moved or not lines.file.is_generated:
         return verdict, list(marks)
     is_surely_noise = lines.file.complete or lines.file.role == Role.BUILD_PRODUCT
     return Verdict.NOISE if is_surely_noise else Verdict.UNKNOWN, list(marks)

@@ -201,3 +201,10 @@ def unchanged_copy(deleted):
 def test_an_unchanged_copy_only_moved_if_its_source_is_deleted(deleted):
     (commit,) = commits_of([unchanged_copy(deleted)])
     assert [file.only_moved for file in commit.files if file.path == "b.py"] == [deleted]
+
+
+@pytest.mark.parametrize(("deleted", "verdict"), [(True, "moved"), (False, "added")])
+def test_a_symbol_in_an_unchanged_copy_moved_if_its_source_is_deleted(deleted, verdict):
+    for wanted in ((), (verdict,)):
+        records = records_of([unchanged_copy(deleted)], "gear", verdicts=wanted)
+        assert [record.verdict for record in records] == [verdict]

@@ -9,7 +9,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from indexer.errors import IndexUnusable
-from indexer.index.document import WHOLE, decode_commit, key_spelling, sum_facts, term_key
+from indexer.index.document import NOISE_RULES_FAILED, WHOLE, decode_commit, key_spelling, sum_facts, term_key
 from indexer.index.interface import DAY, EARLIEST, LATEST, Field, Prefilter, Selection, Totals, keys_by_field
 from indexer.index.whoosh.manifest import Manifest, check_segment, index_folder, load_manifest
 from indexer.index.whoosh.prefilter import Place, apply_prefilter
@@ -147,7 +147,9 @@ class _Selector:
         if (selection.since, selection.until) != (EARLIEST, LATEST):
             numbers = [at for at in numbers if selection.since <= segment.dates[at] <= selection.until]
         if selection.incomplete:
-            numbers = [at for at in numbers if segment.gaps[at] != WHOLE or segment.flaws[at]]
+            numbers = [
+                at for at in numbers if segment.gaps[at] != WHOLE or segment.flaws[at] > NOISE_RULES_FAILED
+            ]
         if selection.arrived_after:
             numbers = [at for at in numbers if segment.arrivals[at] > selection.arrived_after]
         return numbers

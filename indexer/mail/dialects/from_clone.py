@@ -9,7 +9,7 @@ from indexer.model import Commit, Extent, Mail, Provenance
 URL = "a git clone"
 """Stands where the store has a crawled mail's link. Anyone can post the text below, but not with this."""
 _START = re.compile(
-    r"Taken from a git clone by dsearch(?:; posted (-?\d{1,11}), position (-?\d{1,9}))?, in (.+)\n"
+    r"Taken from a git clone by dsearch(?:; posted (-?\d{1,12}), position (-?\d{1,9}))?, in (.+)\n"
 )
 _NEVER_CLIPPED = 1 << 40
 
