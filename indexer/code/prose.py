@@ -1,0 +1,61 @@
+"""Blanks the comments and strings in a stretch of source, so that only code is left to read."""
+
+import re
+from collections.abc import Sequence
+
+from indexer.code.languages import Language
+
+_QUOTES = '"""'
+_OPENS_DOCSTRING = r'[ \t]*[rbfu]*"""[^\s)\],.]|.*[=(,] *[rbfu]*"""'
+_SENTENCE = r"[ \t]*(?:-{4,}|>>> .*|:\w+ \w+:.*|\w+ : \w.*|[A-Z][a-z]*(?: [\w,`'-]+){3}.*)$"
+
+
+def blank_prose(language: Language, lines: Sequence[str], is_fragment: bool) -> list[str]:
+    """Line for line. A string leaves `""` where it began. A fragment can begin inside a comment or string."""
+    text = "\n".join(lines)
+    if is_fragment:
+        text = _lost_opening(language, lines) + text
+    blanked = re.sub(language.prose, _blank, text).split("\n")
+    return [line.rstrip(" \t\r\0") for line in blanked]
+
+
+def _blank(found: re.Match[str]) -> str:
+    prose = found[0]
+    is_comment = prose[0] in "#/"
+    if "\n" not in prose:
+        return " " * len(prose) if is_comment else '""'
+    # What follows on the last line goes on with the statement, so it starts like a closing bracket.
+    return ("" if is_comment else '""') + "\n" * prose.count("\n") + ("" if is_comment else ")")
+
+
+def _lost_opening(language: Language, lines: Sequence[str]) -> str:
+    if re.match(language.prose, "/*"):
+        return "/*" if _starts_in_comment("\n".join(lines)) else ""
+    if re.fullmatch(language.prose, '"""\n"""'):
+        return _QUOTES if _starts_in_docstring(lines) else ""
+    return ""
+
+
+def _starts_in_comment(text: str) -> bool:
+    before, closing, _ = text.partition("*/")
+    return bool(closing) and "/*" not in before and '"' not in before.rpartition("\n")[2]
+
+
+def _starts_in_docstring(lines: Sequence[str]) -> bool:
+    """The same quotes open and close, so what stands around the first of them has to tell."""
+    previous = ""
+    for at, line in enumerate(lines):
+        if _QUOTES in line:
+            if line.count(_QUOTES) > 1 or re.match(_OPENS_DOCSTRING, line):
+                return False
+            if line.strip().lstrip("rbfu") != _QUOTES:
+                return not line.lstrip().startswith(_QUOTES + " ")
+            if not previous:
+                return at + 1 < len(lines) and not re.match(_SENTENCE, lines[at + 1])
+            return not previous.endswith((":", "(", ",", "\\")) and not previous.startswith("#")
+        previous = line.strip() or previous
+    return any(re.match(_SENTENCE, line) for line in lines) and not any(map(_is_code, lines))
+
+
+def _is_code(line: str) -> bool:
+    return line.lstrip().startswith(("def ", "class ", "return ", "self."))
