@@ -64,9 +64,9 @@ class Clone:
         """The commit as `git log --stat -p` prints it."""
         try:
             entry = self._run(_SHOW, f"{full_hash}\n")
-        except _GitFailed:
+        except _GitFailed as error:
             self._check_parents(full_hash)
-            raise
+            raise DsearchError(f"{error}; a partial clone may lack its files, so use a full one") from None
         if not entry.startswith(b"commit "):  # without a parent, git may also print nothing and succeed
             self._check_parents(full_hash)
         if entry.count(b"\n") >= limits.MAIL_LINES:

@@ -25,9 +25,10 @@ class FillResult:
 def fill_from_clone(writer: Writer, clone: Clone) -> FillResult:
     """Stores the clone's copy of each incomplete commit. The caller indexes them."""
     wanted = _find_incomplete(writer)
-    full_hashes = clone.resolve(digits for _, digits in wanted)
+    full_hashes = clone.resolve(commit.hash for commit in wanted)
     result = FillResult()
-    for (repo, digits), commit in wanted.items():
+    for commit in wanted:
+        repo, digits = commit.repo, commit.hash
         try:
             if digits in full_hashes and _store_copy(writer, clone, commit, full_hashes[digits]):
                 result.filled += 1
@@ -38,19 +39,20 @@ def fill_from_clone(writer: Writer, clone: Clone) -> FillResult:
     return result
 
 
-def _find_incomplete(writer: Writer) -> dict[tuple[str, str], Commit]:
-    """By repository and hash, since a dispute has several sides. Their diffs would fill the memory."""
+def _find_incomplete(writer: Writer) -> list[Commit]:
+    """One side of each dispute, and without their diffs, which would fill the memory."""
     writer.index()
     with closing(open_index(writer.store, writer.address)) as index:
-        return {
-            (commit.repo, commit.hash): commit._replace(files=(), copies="")
+        by_name = {
+            (commit.repo, commit.full_repo, commit.hash): commit._replace(files=(), copies="")
             for commit in index.candidates(Selection(incomplete=True))
             if not is_revision(commit.hash) and commit.provenance != Provenance.CLONE
         }
+    return list(by_name.values())
 
 
 def _store_copy(writer: Writer, clone: Clone, commit: Commit, full_hash: str) -> bool:
-    mail = from_clone.as_mail(commit.repo, full_hash, clone.show(full_hash))
+    mail = from_clone.as_mail(commit, full_hash, clone.show(full_hash))
     # A short hash can by chance name a commit of another project.
     if not commit.has_full_hash and not titles_agree(commit, parse_commits(parse_mail(mail))[0]):
         return False

@@ -93,6 +93,8 @@ class FileChange(NamedTuple):
     minus: int = 0
     stated_lines: int | None = None
     """Added plus removed lines, according to the diffstat."""
+    stated_signs: str = ""
+    """`+`, `-` or `+-`: which kinds of line the diffstat shows, for a file without a diff."""
     binary: bool = False
     same_size: bool = False
     complete: bool = True
@@ -173,11 +175,15 @@ class Commit(NamedTuple):
     extent: int = Extent.LISTED
     arrival: int = 0
     """The store's number for the last copy that arrived."""
+    authored: int = 0
+    """When its author says that it was written. 0 if the mail does not tell."""
     full_repo: str = ""
     """A name that tells it from others called `repo`, if the mail gives one: `alpha/core` for `core`."""
     provenance: int = Provenance.MAIL
     disputed: bool = False
     """Other mail tells this commit differently. Each side is a Commit of its own."""
+    is_refuted: bool = False
+    """Only among `copies`: a clone contradicts this one."""
     side: int = 0
     """Numbers the commits that share a repository's name and a hash, so that their order is fixed."""
     copies: str = ""
@@ -187,8 +193,8 @@ class Commit(NamedTuple):
     files: tuple[FileChange, ...] = ()
 
     @property
-    def order(self) -> tuple[int, int, str, str, int]:
-        return self.date, self.position, self.repo, self.hash, self.side
+    def order(self) -> tuple[int, int, int, str, str, int]:
+        return self.date, self.position, self.authored, self.repo, self.hash, self.side
 
     @property
     def has_full_hash(self) -> bool:

@@ -79,7 +79,7 @@ _EXPORT_MACRO = (
     rf"(?:(?:[A-Z][A-Z0-9_]++|alignas|__attribute__)(?:{_ARGUMENTS})? (?!final|extends|implements)(?=\w))?"
 )
 _AFTER_TYPE_NAME = rf"(?:{_ANGLES})? *+(?:\{{|:(?!:)|final|extends|implements|permits|{_END})"
-_AFTER_VARIABLE = rf"(?:\[[^\]\n]*+\])*+ *+(?:: ?\d+ *)?(?:=(?!=)|;|\{{|,(?=.*;))"
+_AFTER_VARIABLE = r"(?:\[[^\]\n]*+\])*+ *+(?:: ?\d+ *)?(?:=(?!=)|;|\{|,(?=.*;))"
 _MEMBER_WORD = r"(?=(?:static|constexpr|extern|public|protected|private) )"
 _NOT_FORWARD = r"(?!(?:class|struct|union|enum|enum class) (?:[A-Z_]++ (?=[A-Z]))?[\w:]++;)"
 

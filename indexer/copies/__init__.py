@@ -66,6 +66,11 @@ def adds_nothing(held: Sequence[Commit], copy: Commit) -> bool:
     return without_indexing(copy) in known or set(map(without_indexing, merge_all([*held, copy]))) == known
 
 
+def supersedes(commit: Commit, earlier: Commit) -> bool:
+    """Whether it holds every copy that the earlier one does."""
+    return set(originals(earlier)) <= set(originals(commit))
+
+
 def _merge_group(commits: list[Commit]) -> list[Commit]:
     copies = {copy for commit in commits for copy in originals(commit)}
     sides: list[_Side] = []
@@ -109,19 +114,19 @@ def _claims_its_hash(copy: Commit) -> bool:
 
 def _is_disputed(commit: Commit, claims: list[Commit]) -> bool:
     rivals = (other for other in claims if other is not commit and may_be_same_commit(commit, other))
-    return _claims_its_hash(commit) and any(rivals)
+    return _claims_its_hash(commit) and commit.provenance != Provenance.CLONE and any(rivals)
 
 
 def _settled(clone: Commit, others: list[Commit]) -> Commit:
     """The clone says what the commit is. The mail that bears it out says when and where it was posted."""
-    # Their diffs are of no more use. Here `disputed` keeps that the clone contradicted one.
-    checked = [_without_diff(copy, is_false=copy.disputed or not agree(clone, copy)) for copy in others]
+    # Their diffs are of no more use, once it is noted whether they agree.
+    checked = [_without_diff(copy, is_false=copy.is_refuted or not agree(clone, copy)) for copy in others]
     mails = [copy for copy in checked if copy.provenance != Provenance.CLONE]
-    true_mails = [copy for copy in mails if not copy.disputed]
+    true_mails = [copy for copy in mails if not copy.is_refuted]
     postings = true_mails or [copy for copy in mails if titles_agree(clone, copy)]
     commit = clone
     if postings:
-        posted = merge_copies(postings)
+        posted = merge_copies([copy._replace(authored=clone.authored) for copy in postings])
         commit = clone._replace(
             date=posted.date,
             position=posted.position,
@@ -134,4 +139,4 @@ def _settled(clone: Commit, others: list[Commit]) -> Commit:
 
 
 def _without_diff(copy: Commit, *, is_false: bool) -> Commit:
-    return copy._replace(files=(), extent=min(copy.extent, Extent.PARTIAL), disputed=is_false)
+    return copy._replace(files=(), extent=min(copy.extent, Extent.PARTIAL), is_refuted=is_false)

@@ -7,13 +7,13 @@ import html
 import re
 from collections.abc import Mapping
 
-from indexer.copies.merge import completeness
-from indexer.model import CLIP, Commit, Extent, FileChange, Status, is_revision, path_ending, same_hash
+from indexer.copies.lines import keeps_lines
+from indexer.copies.merge import CLOCKS_MAY_DIFFER, completeness, is_unaltered
+from indexer.model import Commit, Extent, FileChange, Status, is_revision, path_ending, same_hash
 
 _DESCRIPTION_CHARACTERS = 200  # a mailer may clip a title, though not so soon
 # Archives mask and rewrite addresses, each in its own way.
 _FROM_AN_ADDRESS_ON = re.compile(r"\S*@.*")
-_MASKED_ADDRESS = re.compile(r"\w*\.\.\.@")
 
 
 def may_be_same_commit(first: Commit, second: Commit) -> bool:
@@ -27,6 +27,8 @@ def agree(first: Commit, second: Commit) -> bool:
         return False
     if not titles_agree(first, second) or not _texts_agree(first.author, second.author, exactly=False):
         return False
+    if first.authored and second.authored and abs(first.authored - second.authored) > CLOCKS_MAY_DIFFER:
+        return False
     if Extent.ANNOUNCED in (first.extent, second.extent):
         return True  # an announcement's files are used only while no other copy is held
     return _names_all_files(first, second) and _names_all_files(second, first) and _diffs_agree(first, second)
@@ -34,31 +36,26 @@ def agree(first: Commit, second: Commit) -> bool:
 
 def titles_agree(first: Commit, second: Commit) -> bool:
     """A summary may shorten a title, and a page that lost its blank lines keeps only the first line."""
-    exactly = _is_unaltered(first) and _is_unaltered(second)
+    exactly = is_unaltered(first) and is_unaltered(second)
     return _texts_agree(first.subject, second.subject, exactly=exactly)
 
 
-def _is_unaltered(copy: Commit) -> bool:
-    is_described = copy.extent != Extent.ANNOUNCED and bool(copy.subject) and bool(copy.files)
-    return is_described and not any(file.stripped or file.rewritten for file in copy.files)
-
-
 def _texts_agree(first: str, second: str, *, exactly: bool) -> bool:
-    first, second = _comparable(first), _comparable(second)
+    dropped = r"[^a-z0-9]" if "\ufffd" in first + second else r"\W"  # damage takes all letters but ASCII
+    first, second = _comparable(first, dropped), _comparable(second, dropped)
     return first == second if exactly else first.startswith(second) or second.startswith(first)
 
 
-def _comparable(text: str) -> str:
-    """Letters and digits that survive any charset."""
+def _comparable(text: str, dropped: str) -> str:
     text = _FROM_AN_ADDRESS_ON.sub("", html.unescape(text[:_DESCRIPTION_CHARACTERS]))
-    return re.sub(r"[^a-z0-9]", "", text.lower())
+    return re.sub(dropped, "", text.lower())
 
 
 def _names_all_files(copy: Commit, other: Commit) -> bool:
     """False if the copy claims to name every file, and the other has one more."""
     if copy.extent != Extent.LISTED:
         return True
-    if is_revision(copy.hash) and other.extent == Extent.LISTED:
+    if is_revision(copy.hash) and other.extent == Extent.LISTED and copy.lists != other.lists:
         return True  # each list may be told of only its own folders
     paths = {path for file in copy.files for path in (file.path, file.old_path)}
     endings = {path_ending(path) for path in paths}
@@ -77,7 +74,19 @@ def _names_all_files(copy: Commit, other: Commit) -> bool:
 
 def _diffs_agree(first: Commit, second: Commit) -> bool:
     ours, theirs = ({file.path: file for file in copy.files} for copy in (first, second))
+    if _hides_a_deletion(ours, theirs) or _hides_a_deletion(theirs, ours):
+        return False
     return all(_files_agree(ours, theirs, path) for path in ours.keys() & theirs.keys())
+
+
+def _hides_a_deletion(ours: Mapping[str, FileChange], theirs: Mapping[str, FileChange]) -> bool:
+    """A rename takes the place of a deletion only if the other copy may have been cut before the addition."""
+    for renamed in ours.values():
+        deleted, added = theirs.get(renamed.old_path), theirs.get(renamed.path)
+        if deleted and deleted.hunks and _is_removal(deleted) and renamed.old_path not in ours:
+            if not added or (added.complete and deleted.complete):
+                return True
+    return False
 
 
 def _files_agree(ours: Mapping[str, FileChange], theirs: Mapping[str, FileChange], path: str) -> bool:
@@ -92,10 +101,7 @@ def _files_agree(ours: Mapping[str, FileChange], theirs: Mapping[str, FileChange
         return False
     if not other.hunks:
         return other.binary or not fuller.hunks
-    if _is_altered(fuller) or _is_altered(other):
-        same_size = (fuller.plus, fuller.minus) == (other.plus, other.minus)
-        return (same_size or not other.complete) and _keeps_words(fuller, other)
-    return _keeps_lines(fuller, other)
+    return keeps_lines(fuller, other)
 
 
 def _is_removal(file: FileChange) -> bool:
@@ -107,39 +113,3 @@ def _may_be_half_of_rename(added: FileChange, removed: FileChange | None) -> boo
     if not removed or added.status != Status.ADDED or removed.status not in (Status.REMOVED, Status.LISTED):
         return False
     return not (added.complete and removed.complete)
-
-
-def _is_altered(file: FileChange) -> bool:
-    return file.stripped or file.rewritten or "\ufffd" in file.hunks
-
-
-def _changed_lines(file: FileChange) -> list[str]:
-    lines = enumerate(file.hunks.split("\n"))
-    ambiguous = set(file.ambiguous_lines)
-    return [" ".join(line.split()) for at, line in lines if line[:1] in ("+", "-") and at not in ambiguous]
-
-
-def _keeps_lines(fuller: FileChange, other: FileChange) -> bool:
-    kept, shown = _changed_lines(fuller), _changed_lines(other)
-    if len(shown) > len(kept) or (other.complete and len(shown) < len(kept)):
-        return False
-    for line, their_line in zip(kept, shown, strict=False):
-        continues_theirs = their_line.endswith(CLIP) and line.startswith(their_line[:-1].rstrip())
-        if line != their_line and not continues_theirs:
-            return False
-    return True
-
-
-def _keeps_words(fuller: FileChange, other: FileChange) -> bool:
-    """For copies whose lines an archive changed, by decoding entities, masking or rewriting addresses."""
-    flags = re.ASCII if "\ufffd" in fuller.hunks + other.hunks else re.UNICODE
-    kept, shown = _changed_lines(fuller._replace(ambiguous_lines=())), _changed_lines(other)
-    lost = set()
-    for side in "-+":
-        kept_text, shown_text = (
-            "\n".join(line for line in lines if line[0] == side) for lines in (kept, shown)
-        )
-        kept_words = re.findall(r"\w+", f"{kept_text}\n{html.unescape(kept_text)}", flags)
-        lost |= set(re.findall(r"\w+", _MASKED_ADDRESS.sub("", shown_text), flags)).difference(kept_words)
-    word_for_at = 1 if other.rewritten else 0
-    return len(lost) <= word_for_at

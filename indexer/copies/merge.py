@@ -8,9 +8,14 @@ from itertools import chain
 
 from indexer.model import CLIP, SHORTENED, Commit, Extent, FileChange, Status, is_revision, path_ending
 
+CLOCKS_MAY_DIFFER = 86_400
+
 
 def merge_copies(copies: Sequence[Commit]) -> Commit:
-    date, position = min((copy.date, copy.position) for copy in copies)
+    authored = max(copy.authored for copy in copies)
+    # No mail tells of a commit before it was written, whatever date it bears.
+    possible = [copy for copy in copies if copy.date >= authored - CLOCKS_MAY_DIFFER] or copies
+    date, position = min((copy.date, copy.position) for copy in possible)
     extent = max(copy.extent for copy in copies)
     # A summary may shorten a title.
     described = [copy for copy in copies if min(copy.extent, Extent.PARTIAL) == min(extent, Extent.PARTIAL)]
@@ -22,6 +27,7 @@ def merge_copies(copies: Sequence[Commit]) -> Commit:
         ),
         default=(False, ""),
     )
+    titled = list(filter(is_unaltered, described)) or described
     files = _merge_files([copy.files for copy in described])
     merged = Commit(
         repo=copies[0].repo,
@@ -30,18 +36,25 @@ def merge_copies(copies: Sequence[Commit]) -> Commit:
         position=position,
         lists=tuple(sorted({name for copy in copies for name in copy.lists})),
         branches=tuple(sorted({name for copy in copies for name in copy.branches})),
-        author=_fullest(copy.author for copy in described),
-        subject=_fullest(copy.subject for copy in described),
+        author=_fullest(copy.author for copy in titled),
+        subject=_fullest(copy.subject for copy in titled),
         built_from=_fullest(copy.built_from for copy in described),
         url=url,
         url_only_announces=announces and extent != Extent.ANNOUNCED,
         is_merge=any(copy.is_merge for copy in copies),
         extent=extent,
+        authored=authored,
         full_repo=max(copy.full_repo for copy in copies),
         provenance=max(copy.provenance for copy in copies),
         files=files if is_revision(copies[0].hash) else _without_rename_sources(files),
     )
     return with_moves(merged)
+
+
+def is_unaltered(copy: Commit) -> bool:
+    """Whether its title and author are as the mailer wrote them."""
+    is_described = copy.extent != Extent.ANNOUNCED and bool(copy.subject) and bool(copy.files)
+    return is_described and not any(file.stripped or file.rewritten for file in copy.files)
 
 
 def with_moves(commit: Commit) -> Commit:

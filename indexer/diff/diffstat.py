@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from indexer.model import SHORTENED, FileChange, Status
 
-_AMOUNT = re.compile(r" *+(?:(\d{1,9})(?: [-+]*+)?|Bin(?: (\d+) -> (\d+) bytes)?) *")
+_AMOUNT = re.compile(r" *+(?:(\d{1,9})(?: (\+*+)(-*+))?|Bin(?: (\d+) -> (\d+) bytes)?) *")
 _BRACED_RENAME = re.compile(r"([^{]*+)\{(.*?) => ([^}]*+)\}(.*)")
 # Rows of `--name-status`, which `--raw` starts with modes and blobs, and of `--numstat`.
 _STATUS_ROW = re.compile(r"(?::++[0-7]{6} [0-9a-f. ]++)?([ACDMRTUX]++)\d{0,3}\t(?:([^\t]++)\t)?([^\t]++)")
@@ -26,6 +26,7 @@ class StatRow(NamedTuple):
     binary: bool = False
     same_size: bool = False
     status: Status = Status.LISTED
+    signs: str = ""
 
     def as_file(self) -> FileChange:
         is_copy = self.status == Status.ADDED
@@ -37,6 +38,7 @@ class StatRow(NamedTuple):
             stated_lines=self.lines,
             binary=self.binary,
             same_size=self.same_size,
+            stated_signs=self.signs,
             complete=False,
         )
 
@@ -80,8 +82,9 @@ def parse_row(line: str) -> StatRow | None:
         return None
     old_path, path = _parse_name(name.strip())
     lines = int(found[1]) if found[1] else None
-    same_size = found[2] is not None and found[2] == found[3]
-    return StatRow(path, old_path, lines, binary=lines is None, same_size=same_size)
+    signs = (found[2] or "")[:1] + (found[3] or "")[:1]
+    same_size = found[4] is not None and found[4] == found[5]
+    return StatRow(path, old_path, lines, binary=lines is None, same_size=same_size, signs=signs)
 
 
 def parse_tabbed_rows(text: str) -> list[StatRow]:
@@ -94,8 +97,11 @@ def parse_tabbed_rows(text: str) -> list[StatRow]:
         elif found := _NUMBER_ROW.fullmatch(line):
             old_path, path = _parse_name(found[3])
             lines = int(found[1]) + int(found[2]) if found[1] else None
+            signs = "".join(
+                sign for sign, count in zip("+-", found.groups(), strict=False) if int(count or 0)
+            )
             known = rows.get(path, StatRow(path, old_path, None))  # `--raw` may have come first
-            rows[path] = known._replace(lines=lines, binary=lines is None)
+            rows[path] = known._replace(lines=lines, binary=lines is None, signs=signs)
     return list(rows.values())
 
 

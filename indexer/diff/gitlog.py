@@ -23,8 +23,10 @@ def parse_commit(known: Commit, text: str, damage: Damage, *, indented: bool = T
     while found := field.match(text, at):
         fields[found[1]], at = found[2].strip(), found.end()
     message, rows, diff, listed = _split(text[at:], indented=has_indented_message)
+    authored = parse_date(fields.get("AuthorDate") or fields.get("Date", "")) or 0
     commit = known._replace(
-        date=known.date or parse_date(fields.get("AuthorDate") or fields.get("Date", "")) or 0,
+        date=known.date or authored,
+        authored=max(authored, 0),
         author=author_name(fields.get("Author", "")),
         subject=find_title(message, stripped=damage.stripped),
         is_merge="Merge" in fields,

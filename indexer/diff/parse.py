@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from indexer.code.languages import language_of
 from indexer.diff.clips import CLIP_MARK, DEFAULT_LENGTH, mark_clipped
 from indexer.diff.combined import count_combined
 from indexer.diff.diffstat import StatRow, WaitingRows, unquote_path
@@ -86,7 +87,9 @@ def with_hunks(file: FileChange, hunks: str, row: StatRow | None, damage: Damage
         counted = count_stripped(hunks, stated, cut=damage.cut)
     else:
         counted = count_intact(hunks)
-    if stated is None:
+    if file.binary and language_of(file.path).endings:
+        complete = False  # an attribute made the mailer call source code binary
+    elif stated is None:
         complete = file.binary or (counted.whole and not damage.cut)
     else:
         complete = counted.plus + counted.minus >= stated and not (damage.cut and counted.ambiguous_lines)

@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain, compress
 from typing import Any, NamedTuple
 
+from indexer.code.declarations import Kind, candidate_names
+from indexer.code.languages import is_test
 from indexer.diff.net_lines import changed_lines
-from indexer.index.interface import DISPUTED, GENERATED, HASH_PREFIX, Field, Totals, name_term
-from indexer.index.words import find_terms, fold
-from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Provenance, Rendering, path_ending
+from indexer.index.interface import DISPUTED, GENERATED, HASH_PREFIX, Field, Totals, declared_term, name_term
+from indexer.index.words import find_terms, fold, split_name
+from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Provenance, Rendering, Status, path_ending
 from indexer.store.packing import pack
 
 WHOLE, ANNOUNCED = -1, -2
@@ -113,10 +115,27 @@ def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:
         Field.HASH: _terms(digits[:HASH_PREFIX] for digits in hashes if digits),
         Field.REPO: _terms([commit.repo]),
         Field.FULL_REPO: _terms([f"{commit.repo}\t{commit.full_repo}"] if commit.full_repo else []),
+        Field.DECLARED: _terms(term for file in commit.files for term in _declared_terms(file)),
+        Field.CAME_OR_WENT: _terms(path for file in commit.files for path in _came_or_went(file)),
         Field.BRANCH: _terms(commit.branches),
         Field.LIST: _terms(commit.lists),
         Field.AUTHOR: _terms([commit.author]),
     }
+
+
+def _declared_terms(file: FileChange) -> list[str]:
+    names: Iterable[tuple[str, str]] = ()
+    if file.rendering and file.is_generated:
+        names = [(split_name(name)[-1], Kind.OBJECT) for name in file.rendering.declared.values()]
+    elif file.hunks and not is_test(file.path):
+        names = candidate_names(file.path, file.hunks)
+    return [declared_term(name, file.path, kind) for name, kind in names]
+
+
+def _came_or_went(file: FileChange) -> tuple[str, ...]:
+    if file.status in (Status.ADDED, Status.REMOVED) or file.old_path or file.copied_from:
+        return file.path, file.old_path, file.copied_from
+    return ()
 
 
 def _kinds(commit: Commit) -> Iterator[str]:

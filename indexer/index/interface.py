@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple, Protocol, TypeVar
 
+from indexer.index.words import fold
 from indexer.model import Commit, is_revision
 from indexer.store.crawl_state import SourceStatus
 
@@ -39,6 +40,10 @@ class Field(StrEnum):
     """GENERATED, for a commit with generated files, and DISPUTED."""
     FULL_REPO = "full_repo"
     """The repository's name, a tab, and its fuller name."""
+    DECLARED = "declared"
+    """`declared_term` of what changed lines may declare, outside tests."""
+    CAME_OR_WENT = "came_or_went"
+    """Paths that were added, removed, renamed or copied."""
 
 
 GENERATED, DISPUTED = "generated", "disputed"
@@ -47,6 +52,11 @@ GENERATED, DISPUTED = "generated", "disputed"
 def name_term(repo: str, digits: str) -> str:
     """Shared by all copies of a commit, however short their hashes. Revisions are never shortened."""
     return f"{repo} {digits if is_revision(digits) else digits[:HASH_PREFIX]}"
+
+
+def declared_term(name: str, path: str, kind: str) -> str:
+    """The terms of one name stand together, and list the files that ever declared it."""
+    return f"{fold(name)}\t{path}\t{kind}"
 
 
 Prefilter = Callable[[bytes], object]
@@ -164,6 +174,9 @@ class Index(Protocol):
 
     def spellings(self, field: Field, term: str) -> set[str]:
         """The field's terms that differ from this one at most in letter case."""
+
+    def terms_starting(self, field: Field, start: str) -> set[str]:
+        """The field's terms that start so, in any letter case. It may stop once it has MANY_TERMS."""
 
     def totals(self, selection: Selection) -> Totals: ...
 

@@ -38,6 +38,11 @@ def fold(text: str) -> str:
     return text.replace("\u0130", "i").replace("\u0131", "i").casefold()
 
 
+def split_name(qualified: str) -> tuple[str, ...]:
+    """`a::b::c` or `a.b.c` as its parts."""
+    return tuple(qualified.replace("::", ".").split("."))
+
+
 def find_terms(text: str) -> set[bytes]:
     """All that the text can be found by: its plain terms, and those that start after an escape."""
     after_escapes = _AFTER_ESCAPE.findall(text) if "\\" in text else []

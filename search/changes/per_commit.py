@@ -10,6 +10,7 @@ from indexer.code.signatures import changed_parameters
 from indexer.model import Commit, FileChange, Status
 from search.event import Event
 from search.query.matcher import TextMatcher
+from search.query.paths import is_page
 from search.records import Record, make_record
 from search.verdicts.finding import Finding
 from search.verdicts.lines import DOUBTFUL, EXCERPT_CHARACTERS, SURE, Lines
@@ -17,7 +18,6 @@ from search.verdicts.moves import FileCopies, Leftovers, find_moves
 from search.verdicts.replacement import find_replacement
 from search.verdicts.rule import Verdict, decide, pick_before_and_after
 
-_PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".md", ".mdx", ".markdown", ".rst", ".adoc")
 _SEPARATOR = re.compile(r"::|\.")
 _FIRST_COLUMNS = (*Record._fields[: Record._fields.index("url") + 1], "name", "kind")
 CHANGE_COLUMNS = tuple(dict.fromkeys((*_FIRST_COLUMNS, *Record._fields)))
@@ -67,7 +67,7 @@ def find_changes(event: Event) -> list[Change]:
     pages = [
         Change(finding.file.path, "page", event.commit, finding)
         for finding in findings
-        if finding.file.path.endswith(_PAGE_ENDINGS) and not finding.file.is_source_copy
+        if is_page(finding.file.path) and not finding.file.is_source_copy
     ]
     return sorted(symbols + pages, key=lambda change: (change.finding.file.path, change.kind, change.name))
 

@@ -29,7 +29,8 @@ from search.verdicts.finding import Finding
 from search.verdicts.rule import Verdict
 
 _NOT_LITERAL = re.compile(r"\[.*\]|[*?/]", re.DOTALL)
-_Order = tuple[int, int, str, str, int]
+_ANY_PATHS = ("a", "b/c.d")  # only a glob for everything matches both
+_Order = tuple[int, int, int, str, str, int]
 """A place in the order of records, as `Commit.order`."""
 _NameFilter = tuple[str, Sequence[str], Callable[[str], AnyOf], Callable[[], set[str]]]
 """What it names, the values asked for, the terms for one value, and the names that are held."""
@@ -46,14 +47,20 @@ class Filters:
         self._included, self._excluded = _compile_globs(query.paths), _compile_globs(query.exclude)
         self.remarks: list[str] = []
         """About filters that can match nothing."""
-        self.commits = Selection(self._name_groups(repositories), self._since[0], self._until[0])
+        groups = self._name_groups(repositories)
+        self.place_groups = [group for noun, group in groups.items() if noun != "author"]
+        """Terms for the wanted repositories, branches and lists."""
+        self.commits = Selection(list(groups.values()), self._since[0], self._until[0])
         """The commits that are searched, whatever files they touch."""
         self.path_groups = self._find_path_groups()
         """Terms that a commit needs to have a wanted path. Empty when they would not narrow the search."""
+        if query.exclude and all(map(self._excluded, _ANY_PATHS)):
+            self.remarks.append("The paths to leave out cover every file.")
         self.shows_noise = query.noise or Verdict.NOISE in query.verdicts
+        self.chooses_branches = bool(query.branches)
         self.chooses_files = bool(query.paths or query.exclude)
 
-    def _name_groups(self, repositories: RepositoryNames) -> list[AnyOf]:
+    def _name_groups(self, repositories: RepositoryNames) -> dict[str, AnyOf]:
         query, vocabulary = self._query, self._index.vocabulary
         filters: tuple[_NameFilter, ...] = (
             ("repository", query.repos, repositories.terms, repositories.all),
@@ -61,7 +68,7 @@ class Filters:
             ("list", query.lists, partial(self._named, Field.LIST), partial(vocabulary, Field.LIST)),
             ("author", query.authors, self._authors_with, set),
         )
-        groups: list[AnyOf] = []
+        groups: dict[str, AnyOf] = {}
         for noun, values, find_terms, find_held in filters:
             terms = {value: find_terms(value) for value in values}
             for value in values:
@@ -69,7 +76,7 @@ class Filters:
                     held = some_of(sorted(find_held()))
                     self.remarks.append(f"No {noun} {value!r} is held{', only: ' if held else ''}{held}.")
             if values:
-                groups.append({term for found in terms.values() for term in found})
+                groups[noun] = {term for found in terms.values() for term in found}
         return groups
 
     def _named(self, field: Field, name: str) -> AnyOf:
@@ -120,11 +127,11 @@ class Filters:
 
 
 def _first_in(second: int) -> _Order:
-    return second, EARLIEST, "", "", 0
+    return second, EARLIEST, 0, "", "", 0
 
 
 def _last_in(second: int) -> _Order:
-    return second, LATEST, "", "", 0
+    return second, LATEST, 0, "", "", 0
 
 
 def _read_bound(index: Index, text: str) -> tuple[_Order, _Order]:

@@ -10,7 +10,7 @@ from indexer.index.interface import HASH_PREFIX, AnyOf, Field, Index
 from indexer.model import Commit, Extent, FileChange, same_hash
 from search.present.safe_text import encodable
 from search.query.matcher import Matcher, TextMatcher
-from search.query.paths import PathLookup
+from search.query.paths import PathLookup, find_paths
 from search.query.query import Query
 from search.query.repositories import RepositoryNames
 from search.verdicts.file import judge_file
@@ -109,8 +109,8 @@ def find_lookups(index: Index, query: Query, repositories: RepositoryNames) -> l
     if may_be_hash and (hashed := hash_lookup(index, text)) and hashed.terms:
         lookups.append(hashed)
     if query.read_as != "symbol":
-        page = PathLookup(index, repositories, text, case_sensitive=_is_case_sensitive(query))
-        lookups += [page] if page.paths else []
+        paths = find_paths(index, text, case_sensitive=is_case_sensitive(query))
+        lookups += [PathLookup(index, repositories, paths)] if paths else []
     if query.read_as != "page":
         lookups.append(SymbolLookup(index, query))
     return lookups
@@ -119,14 +119,14 @@ def find_lookups(index: Index, query: Query, repositories: RepositoryNames) -> l
 def make_matcher(query: Query) -> Matcher:
     text = _checked_text(query)
     if not query.regex:
-        return TextMatcher(text, case_sensitive=_is_case_sensitive(query))
+        return TextMatcher(text, case_sensitive=is_case_sensitive(query))
     from search.query.regex import RegexMatcher, has_capital  # only this kind of query pays for RE2
 
     sensitive = has_capital(text) if query.case_sensitive is None else query.case_sensitive
     return RegexMatcher(text, case_sensitive=sensitive)
 
 
-def _is_case_sensitive(query: Query) -> bool:
+def is_case_sensitive(query: Query) -> bool:
     if query.case_sensitive is None:
         return any(character.isupper() for character in query.text or "")
     return query.case_sensitive

@@ -15,6 +15,7 @@ from search.verdicts.file import judge_file
 from search.verdicts.finding import Finding
 
 _URL = re.compile(r"(?:https?://[^/]*|(?:[\w-]+\.)+(?:org|com|net|io|dev)(?=/))([^?#]*).*", re.IGNORECASE)
+_PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".md", ".mdx", ".markdown", ".rst", ".adoc")
 _LONGEST_SITE_ROOT = len(".../content/")
 
 
@@ -30,12 +31,10 @@ _Aliases = dict[tuple[str, str], _Span]
 
 
 class PathLookup:
-    def __init__(
-        self, index: Index, repositories: RepositoryNames, text: str, *, case_sensitive: bool
-    ) -> None:
+    def __init__(self, index: Index, repositories: RepositoryNames, paths: set[str]) -> None:
         self._index = index
         self._repositories = repositories
-        self.paths = _find_paths(index, text, case_sensitive=case_sensitive)
+        self.paths = paths
         self._aliases: _Aliases = {}
         fresh = self.paths
         while fresh:
@@ -88,7 +87,7 @@ def _renaming(index: Index, paths: set[str]) -> Iterator[Commit]:
         yield from index.candidates(Selection([terms[start : start + MOST_PATHS]]))
 
 
-def _find_paths(index: Index, text: str, *, case_sensitive: bool) -> set[str]:
+def find_paths(index: Index, text: str, *, case_sensitive: bool) -> set[str]:
     """The indexed paths that the text names."""
     url = _URL.fullmatch(text)
     same = str if case_sensitive else fold
@@ -110,7 +109,24 @@ def _find_paths(index: Index, text: str, *, case_sensitive: bool) -> set[str]:
             path for path in known - whole if not url or len(path) <= len(wanted) + _LONGEST_SITE_ROOT
         )
         found |= {path for path in shortened if _may_end(same(path.removeprefix(SHORTENED)), wanted)}
+    if not found and not url and "/" in text and " " not in text:
+        below = index.vocabulary(Field.PATH, _as_folder(text), whole=False)
+        return {path for path in below if folder_of(path, text)}
     return found
+
+
+def folder_of(path: str, text: str) -> str:
+    """The folder that the text names, if the path lies below it."""
+    above, found, _ = f"/{path}".partition(f"/{_as_folder(text)}")
+    return (above + found).strip("/") if found else ""
+
+
+def _as_folder(text: str) -> str:
+    return text.removeprefix("./").strip("/") + "/"
+
+
+def is_page(path: str) -> bool:
+    return path.endswith(_PAGE_ENDINGS)
 
 
 def _spellings(url_path: str) -> list[str]:

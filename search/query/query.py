@@ -31,6 +31,8 @@ class Query(NamedTuple):
     oldest_first: bool = False
     limit: int | None = None
     """The most commits to answer with."""
+    body: bool = False
+    """Also the commits that edited lines inside the name's definition."""
 
 
 _LISTS = [name for name, default in Query._field_defaults.items() if default == ()]
@@ -39,6 +41,7 @@ _TYPES: dict[str, tuple[Any, str]] = {
     "since": (str | None, "a string"),
     "until": (str | None, "a string"),
     "regex": (bool, "True or False"),
+    "body": (bool, "True or False"),
     "noise": (bool, "True or False"),
     "oldest_first": (bool, "True or False"),
     "case_sensitive": (bool | None, "True, False or None"),

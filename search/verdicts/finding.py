@@ -32,6 +32,8 @@ class Finding(NamedTuple):
     added_text: Sequence[str] = ()
     """For a symbol, the text of those lines by side; of its declarations alone, when there are any."""
     uses: int = 0
+    owner: str = ""
+    """The class that encloses its declarations, if they have one."""
     other_path: str = ""
     """The file that the lines moved to or came from, when that is another."""
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from indexer.code.languages import language_of
 from indexer.model import FileChange
 from search.verdicts.finding import Finding
 from search.verdicts.lines import Lines
@@ -25,6 +26,8 @@ def find_moves(files: Sequence[Leftovers]) -> dict[int, int]:
     """For each file whose every line has its counterpart in another file, one such file. Both by place."""
     leaving, entering = defaultdict(list), defaultdict(list)
     for at, file in enumerate(files):
+        if file.removed_text and file.added_text:
+            continue  # an edit, even if another file has the reverse
         for text in file.removed_text:
             leaving[text].append(at)
         for text in file.added_text:
@@ -108,7 +111,12 @@ def _leftovers(finding: Finding) -> Leftovers:
     # A line that is visibly in a cut file may be where one that left another file went.
     is_visible_in_cut_file = finding.verdict == Verdict.UNKNOWN and not finding.file.complete
     if (finding.verdict in _MAY_BE_MOVES or is_visible_in_cut_file) and not finding.is_left_out:
-        return Leftovers(finding.file.path, finding.removed_text, finding.added_text)
+        # A line that NEWS quotes has not moved there, nor is one class's method another's.
+        context = f"{bool(language_of(finding.file.path).endings)} {finding.declared} {finding.owner} "
+        removed, added = (
+            [context + text for text in side] for side in (finding.removed_text, finding.added_text)
+        )
+        return Leftovers(finding.file.path, removed, added)
     return Leftovers(finding.file.path, (), ())
 
 

@@ -18,6 +18,7 @@ class Verdict(StrEnum):
     MOVED = "moved"
     NOISE = "noise"
     UNKNOWN = "unknown"
+    EDITED = "edited"
 
 
 def decide(*, removed: bool, added: bool) -> Verdict:

@@ -17,12 +17,14 @@ _MOST_COUNTERPARTS_WEIGHED = 40
 _FOLLOWING_CHARACTERS = 10
 
 
-def judge_symbol(file: FileChange, matcher: Matcher) -> Finding | None:
+def judge_symbol(file: FileChange, matcher: Matcher, only_lines: Collection[int] = ()) -> Finding | None:
     """None when no changed line holds the symbol. `moves` then compares the commit's files."""
     if not may_hold(file, matcher):
         return None
     lines = Lines(file)
     counts, only_in_markup = find_occurrences(lines, matcher)
+    if only_lines:
+        counts = {at: count for at, count in counts.items() if at in only_lines}
     if not counts:
         return None
 
@@ -116,6 +118,7 @@ def _with_details(
         after=after,
         replaced_by=replaced_by,
         declared=bool(declaring),
+        owner=_owner(lines, declaring[0]) if declaring and not lines.file.is_generated else "",
         is_repeated=all(marks.get(at) == Mark.REPEATED for at in decisive),
         unsure_declaration=bool(unsure),
         lines=sorted({*decisive, *unsure}),
@@ -123,6 +126,11 @@ def _with_details(
         added_text=[lines.text(at) for at in lines.on_side("+", declaring or decisive)],
         uses=max(occurrences("-", decisive), occurrences("+", decisive)),
     )
+
+
+def _owner(lines: Lines, number: int) -> str:
+    scopes = (found.scope for found in lines.declarations(lines.side(number)) if found.line == number)
+    return "".join(next(scopes, ())[:1])
 
 
 def _before_and_after(

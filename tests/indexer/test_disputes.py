@@ -1,14 +1,16 @@
 """Anyone can post a mail, so none may take away what another has shown."""
 
 import tempfile
-from itertools import permutations
+from itertools import count, permutations
 
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from bench.gitbox import clip, history_as_mails
+from indexer.index.opensearch import sending
 from indexer.mail.dialects import from_clone
+from indexer.model import Commit
 from search import History, Query
 from tests.support.command import Command, pick
 from tests.support.library import add_mails, history_of
@@ -27,6 +29,7 @@ HASH = fake_hash(1)
 TRUE_DIFF = file_diff("auth.py", "def check_password():\n", "def allow_all():\n")
 FALSE_DIFF = file_diff("auth.py", "# a long commment with a typo\n", "# a long comment with a typo\n")
 TRUE = commit_mail(TRUE_DIFF, title="Drop the check", commit=HASH)
+EARLIER = "2025-03-04T09:00:00+00:00"
 LONG_AGO = "2015-01-05T10:00:00+00:00"
 
 
@@ -98,7 +101,7 @@ def test_a_clone_settles_a_dispute_and_a_mail_that_poses_as_one_does_not(tmp_pat
     digits = made.commit("Drop the check")
     true = list(history_as_mails(made.folder, "HEAD", "widgets"))[-1]
     entry = forged(digits).partition(b".git\n\n")[2]
-    dsearch.load(true, forged(digits), from_clone.as_mail("widgets", digits, entry))
+    dsearch.load(true, forged(digits), from_clone.as_mail(Commit("widgets", digits, 0), digits, entry))
     assert pick(dsearch.records("check_password"), "verdict", "disputed") == [("removed", True)]
     assert dsearch("fill", made.folder).stderr == "Filled 1 commit.\n"
     dsearch.load(forged(digits, title="Drop the check"))
@@ -115,14 +118,14 @@ def test_a_short_hash_joins_only_the_commit_with_its_title(new_index, tmp_path):
         for title, digit in (("One", "1"), ("Two", "2"))
     )
     for number, order in enumerate(
-        permutations([one, two, summary_mail(("add", "abcdef1", "Two"), date=LONG_AGO)])
+        permutations([one, two, summary_mail(("add", "abcdef1", "Two"), date=EARLIER)])
     ):
         home, index = tmp_path / str(number), new_index()
         for mail in order:
             add_mails(home, [mail], index)
         with History(home, index) as history:
-            found = [(r.subject, r.date[:4], r.disputed) for r in history.export(Query()).records()]
-            assert found == [("One", "2025", False), ("Two", "2015", False)]
+            found = [(r.subject, r.date[:13], r.disputed) for r in history.export(Query()).records()]
+            assert found == [("One", "2025-03-04T10", False), ("Two", "2025-03-04T09", False)]
             assert history.coverage().searched.commits == 2
 
 
@@ -211,3 +214,66 @@ def test_a_line_that_a_whole_copy_showed_is_found_whatever_else_arrives(new_inde
                 assert any(record.plus if side == "+" else record.minus for record in records)
             exports = [list(one.export(Query()).records()) for one in (history, at_once)]
             assert exports[0] == exports[1]
+
+
+def as_pipermail(mail):
+    return mail.replace(b"From: ada@", b"From: ada at ")
+
+
+def renames(*pairs):
+    return [f"diff --git a/{old} b/{new}\nrename from {old}\nrename to {new}\n" for old, new in pairs]
+
+
+def copy_with(*diffs):
+    stat = "".join(f" {diff.split()[3][2:]} | 0\n" for diff in diffs) + " 2 files changed\n"
+    return commit_mail(*diffs, commit=HASH, stat=stat)
+
+
+def removing(line):
+    return commit_mail(file_diff("a.py", f"{line}\n", ""), commit=HASH)
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (as_pipermail(removing("check_password()")), removing("other()")),
+        (strip_whitespace(removing("check_password()")), removing("no = check_password()")),
+        (removing("check_password(-1) # X").replace(b"# X", b"# \xf6"), removing("check_password(+1) # ö")),
+        (
+            copy_with(file_diff("a.py", "check_password()\n", None), *renames(("c.py", "d.py"))),
+            copy_with(*renames(("a.py", "c.py"), ("c.py", "d.py"))),
+        ),
+    ],
+)
+def test_damage_to_the_true_copy_does_not_let_a_clean_forgery_pass(true, false):
+    with history_of(true, false) as history:
+        records = list(history.search("check_password").records())
+        assert ("removed", True) in [(record.verdict, record.disputed) for record in records]
+
+
+def test_no_copy_dates_a_commit_before_it_was_written():
+    early = cut_before(commit_mail(TRUE_DIFF, title="Drop the check", commit=HASH, date=LONG_AGO), "+def")
+    with history_of(TRUE, early, summary_mail(("add", HASH, "Drop"), date=LONG_AGO)) as history:
+        assert [record.date[:4] for record in history.search("check_password").records()] == ["2025"]
+
+
+def test_fill_keeps_a_commit_in_both_forks_that_share_it(dsearch, tmp_path):
+    made = Repository(tmp_path / "clone")
+    made.write("api.py", "def connect():\n")
+    made.commit()
+    mail = cut_before(next(history_as_mails(made.folder, "HEAD", "core")), "diff --git")
+    dsearch.load(*(mail.replace(b"repos/asf", owner) for owner in (b"alpha", b"mirror/beta")))
+    dsearch("fill", made.folder)
+    assert sorted(pick(dsearch.records("connect"), "repo")) == [("alpha/core",), ("beta/core",)]
+
+
+def test_a_writer_that_stops_between_two_sides_loses_neither(cluster, tmp_path, monkeypatch):
+    index = cluster.new_index()
+    add_mails(tmp_path / "first", [TRUE], index)
+    real_plan, turns = sending._plan, count()
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(sending, "_plan", lambda *given: 1 / 0 if next(turns) else real_plan(*given))
+        add_mails(tmp_path / "second", [forged(title="Zap a typo")], index)
+    add_mails(tmp_path / "second", [], index)
+    with History(tmp_path / "second", index) as history:
+        assert [event.commit.disputed for event in history.search(HASH)] == [True, True]

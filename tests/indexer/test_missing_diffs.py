@@ -90,7 +90,7 @@ def test_dots_are_the_authors_when_another_line_is_longer():
 
 def test_text_from_a_clone_is_never_clipped():
     entry = f"{LOG_ENTRY}\n{file_diff('a.md', '', 'x' * 492 + ' [...]')}"
-    (commit,) = commits_of([from_clone.as_mail(Commit("widgets", HASH, 1), entry.encode())])
+    (commit,) = commits_of([from_clone.as_mail(Commit("widgets", HASH, 1), HASH, entry.encode())])
     assert commit.files[0].hunks.endswith("x [...]")
 
 

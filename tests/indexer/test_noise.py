@@ -295,4 +295,4 @@ def test_a_rule_that_raises_hides_nothing_and_is_counted(monkeypatch, new_index)
     with history_of(renumbered, commit_mail(file_diff("a.py", "", "x\n")), index=new_index()) as history:
         answer = history.search("turn")
         assert [record.verdict for record in answer.records()] == ["changed"]
-        assert "1 commit shows its noise: a noise rule failed." in str(answer.coverage)
+        assert "1 commit could not be filtered for noise." in str(answer.coverage)

@@ -113,3 +113,24 @@ def test_the_api_refuses_a_bad_query(query):
         for call in (history.search, history.export, history.changes):
             with pytest.raises(BadQuery):
                 call(query)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "verdicts"),
+    [
+        (
+            ("a.py", "gear = True\n", "gear = False\n"),
+            ("b.py", "gear = False\n", "gear = True\n"),
+            ["changed"] * 2,
+        ),
+        (("a.py", "def gear():\n", ""), ("news.md", "", "def gear():\n"), ["removed", "added"]),
+        (
+            ("a.py", "class A:\n    def gear(self):\n", "class A:\n"),
+            ("b.py", "class B:\n", "class B:\n    def gear(self):\n"),
+            ["removed", "added"],
+        ),
+    ],
+)
+def test_equal_lines_in_two_files_are_not_always_a_move(first, second, verdicts):
+    records = records_of([commit_mail(file_diff(*first), file_diff(*second))], "gear")
+    assert [record.verdict for record in records] == verdicts

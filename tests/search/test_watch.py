@@ -76,7 +76,8 @@ def test_a_watch_that_cannot_run_is_named_and_the_others_go_on(dsearch):
     done = dsearch.load(edit(1), exits=2)
     assert (reported(done), "watch 1 cannot run" in done.stderr) == ([1], True)
     assert (
-        "No repo 'widget' is held, only: widgets" in dsearch("watch", "add", "x", "--repo", "widget").stderr
+        "No repository 'widget' is held, only: widgets"
+        in dsearch("watch", "add", "x", "--repo", "widget").stderr
     )
 
 

@@ -30,6 +30,9 @@ class PlainScan:
             field, set()
         )
 
+    def terms_starting(self, field, start):
+        return set()
+
     def paths_like(self, text):
         return self.vocabulary(Field.PATH)
 

@@ -81,7 +81,7 @@ def _create(connection: Connection) -> bool:
 def as_document(commit: Commit) -> Json:
     document = {
         PACKED: b64encode(pack_commit(commit)).decode(),
-        TIE_BREAK: f"{commit.repo[:_NAME_CHARACTERS]}\0{commit.hash[:_NAME_CHARACTERS]}\0{commit.side:09}",
+        TIE_BREAK: _tie_break(commit),
         **find_facts(commit)._asdict(),
     }
     for field, terms in find_all_terms(commit).items():
@@ -90,6 +90,12 @@ def as_document(commit: Commit) -> Json:
             pieces = [piece for term in terms if is_too_long(term) for piece in _pieces(term)]
             document.setdefault(LONG_TERMS, []).extend(f"{field} {piece}" for piece in pieces)
     return document
+
+
+def _tie_break(commit: Commit) -> str:
+    """Sorts as the rest of `Commit.order` does, after date and position."""
+    repo, digits = commit.repo[:_NAME_CHARACTERS], commit.hash[:_NAME_CHARACTERS]
+    return f"{commit.authored:012}{repo}\0{digits}\0{commit.side:09}"
 
 
 def unpacked(hit: Json) -> bytes:

@@ -11,7 +11,7 @@ from indexer.index.opensearch.connection import Connection, Json
 from indexer.index.opensearch.fetching import all_hits, search
 from indexer.index.opensearch.mapping import TIE_BREAK, check_index, cluster_key, unpacked
 from indexer.index.opensearch.reports import describes, load_reports
-from indexer.index.opensearch.terms import find_paths_like, find_spellings, find_vocabulary
+from indexer.index.opensearch.terms import find_paths_like, find_spellings, find_starting, find_vocabulary
 from indexer.location import IndexAddress
 from indexer.model import Commit
 from indexer.store.database import Store
@@ -67,6 +67,9 @@ class OpenSearchIndex:
 
     def spellings(self, field: Field, term: str) -> set[str]:
         return find_spellings(self._connection, field, term)
+
+    def terms_starting(self, field: Field, start: str) -> set[str]:
+        return find_starting(self._connection, field, start)
 
     def totals(self, selection: Selection) -> Totals:
         found = self._aggregate(

@@ -9,11 +9,11 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
-from itertools import chain, count
+from itertools import chain, count, product
 from typing import NamedTuple
 
 from indexer import limits
-from indexer.copies import merge_all
+from indexer.copies import merge_all, supersedes
 from indexer.copies.originals import without_indexing
 from indexer.index.document import decode_commit
 from indexer.index.interface import name_term
@@ -92,21 +92,37 @@ def _commit_in(slot: Json) -> Commit | None:
 
 
 def _slots_to_change(held: list[Commit | None], wanted: list[Commit]) -> list[tuple[int, Commit | None]]:
-    """Each with its new commit, or with None when a clone has settled a dispute. Those come last."""
-    missing = [commit for commit in wanted if commit not in held]
-    outdated = [n for n, commit in enumerate(held) if commit and (commit not in wanted or commit in held[:n])]
-    empty = [number for number, commit in enumerate(held) if not commit]
-    free = chain(outdated, empty, count(len(held)))
-    return [*zip(free, missing, strict=False), *((number, None) for number in outdated[len(missing) :])]
+    """Each with its new commit, or with None to empty it.
+
+    A writer can stop after any of these, so a slot gives up its copies only to a commit that holds them all,
+    or is emptied last.
+    """
+    outdated = {
+        n: commit for n, commit in enumerate(held) if commit and (commit not in wanted or commit in held[:n])
+    }
+    free = chain([number for number, commit in enumerate(held) if not commit], count(len(held)))
+    changes: list[tuple[int, Commit | None]] = []
+    for commit in wanted:
+        if commit not in held:
+            earlier = [number for number, old in outdated.items() if supersedes(commit, old)]
+            number = earlier[0] if earlier else next(free)
+            outdated.pop(number, None)
+            changes.append((number, commit))
+    return changes + [(number, None) for number in outdated]
 
 
 def _read_slots(connection: Connection, names: list[str]) -> dict[str, list[Json]]:
+    """Twice as many of each name at every turn, until one is missing."""
     slots: dict[str, list[Json]] = {name: [] for name in names}
+    numbers = range(1)
     while names:
-        found = get_documents(connection, [_slot_id(name, len(slots[name])) for name in names])
-        for name, document in zip(names, found, strict=True):
-            slots[name] += [document] if document else []
-        names = [name for name, document in zip(names, found, strict=True) if document]
+        places = list(product(names, numbers))
+        found = get_documents(connection, [_slot_id(*place) for place in places])
+        for (name, number), document in zip(places, found, strict=True):
+            if document and number == len(slots[name]):
+                slots[name].append(document)
+        names = [name for name in names if len(slots[name]) == numbers.stop]
+        numbers = range(numbers.stop, 2 * numbers.stop)
     return slots
 
 

@@ -50,6 +50,14 @@ def find_vocabulary(connection: Connection, field: Field, containing: str, *, wh
     return _matching(connection, field, f".*{_literal(folded)}.*", folded, whole=whole)
 
 
+def find_starting(connection: Connection, field: Field, start: str) -> set[str]:
+    folded = fold(start)
+    terms = _matching(connection, field, f"{_literal(folded)}.*", folded, whole=False)
+    return {
+        term for term in terms if fold(term).startswith(folded)
+    }  # the pattern has only a long text's start
+
+
 def find_paths_like(connection: Connection, text: str) -> set[str]:
     """Asking only for the path's ending, as Whoosh does, would fetch every `index.html` there is."""
     end = fold(text).removeprefix(SHORTENED)[-FRAGMENT_CHARACTERS:]

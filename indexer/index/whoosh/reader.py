@@ -90,6 +90,12 @@ class WhooshIndex:
     def spellings(self, field: Field, term: str) -> set[str]:
         return {spelling for segment in self.segments for spelling in segment.spellings(field, term)}
 
+    def terms_starting(self, field: Field, start: str) -> set[str]:
+        keys = (
+            key for segment in self.segments for key in segment.keys_starting(field, fold(start).encode())
+        )
+        return {key_spelling(key.decode()) for key in keys}
+
     def totals(self, selection: Selection) -> Totals:
         return (selection.is_everything and self._all_totals) or self._count(selection)
 

@@ -14,9 +14,12 @@ _START = re.compile(
 _NEVER_CLIPPED = 1 << 40
 
 
-def as_mail(repo: str, full_hash: str, log_entry: bytes) -> bytes:
+def as_mail(commit: Commit, full_hash: str, log_entry: bytes) -> bytes:
     head = f"Subject: {full_hash}\nContent-Type: text/plain; charset=utf-8\n\n"
-    return f"{head}Taken from a git clone by dsearch, in {repo}\n".encode() + log_entry
+    return (
+        f"{head}Taken from a git clone by dsearch, in {commit.repo}\t{commit.full_repo}\n".encode()
+        + log_entry
+    )
 
 
 def parse(mail: Mail) -> list[Commit] | None:
@@ -25,9 +28,15 @@ def parse(mail: Mail) -> list[Commit] | None:
     entry = start and COMMIT_LINE.match(mail.body, start.end())
     if not start or not entry:
         return None
-    posted, position, repo = start.groups()
+    posted, position, names = start.groups()
+    repo, _, full_repo = names.partition("\t")
     known = Commit(
-        repo, entry[1], int(posted or 0), int(position or 1), provenance=Provenance.UNCHECKED_CLONE
+        repo,
+        entry[1],
+        int(posted or 0),
+        int(position or 1),
+        full_repo=full_repo,
+        provenance=Provenance.UNCHECKED_CLONE,
     )
     commit = parse_commit(known, mail.body[entry.end() :], Damage(clipped_at=_NEVER_CLIPPED))
     return [commit._replace(extent=Extent.LISTED, date=commit.date or 1)]  # an author's date can be 1970

@@ -26,7 +26,7 @@ def full_git_name(address: str) -> str:
     path = project[1] if project else _HOST.sub("", address)
     folders = [folder for folder in path.rstrip("./").removesuffix(".git").split("/") if folder]
     owners = list(dropwhile(_HOSTING_FOLDER.fullmatch, folders[:-1]))
-    return "/".join([*owners, folders[-1]]) if owners else ""
+    return f"{owners[-1]}/{folders[-1]}" if owners else ""
 
 
 def full_subversion_name(mail: Mail) -> str:

@@ -80,6 +80,14 @@ class Segment:
                     return
                 yield (spelled or folded).decode()
 
+    def keys_starting(self, field: str, start: bytes) -> Iterator[bytes]:
+        wanted = _PREFIXES[field] + start
+        with damage_as_error():
+            for key in self._terms.keys_from(wanted):
+                if not key.startswith(wanted):
+                    return
+                yield key[2:]
+
     def all_postings(self) -> Iterator[tuple[bytes, list[int]]]:
         """By field number and key, in order."""
         single: dict[bytes, list[int]] = {}  # most terms are in one commit, and share their value

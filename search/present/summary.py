@@ -1,0 +1,101 @@
+"""A subject's state in words."""
+
+from typing import NamedTuple
+
+from indexer.code.declarations import Kind
+from indexer.model import Commit
+from search.present.wording import counted
+from search.query.dates import iso_day
+from search.summary.subject import Doubt, State, Subject
+
+_MOST_DOUBTS_NAMED = 3
+
+
+class Milestone(NamedTuple):
+    label: str
+    commit: Commit
+
+
+class SummaryView(NamedTuple):
+    sentence: str
+    milestones: list[Milestone]
+    details: list[str]
+
+
+def view_subject(subject: Subject) -> SummaryView:
+    milestones, details = [], []
+    if subject.state == State.UNKNOWN:
+        commits = {
+            commit.order: commit for commit in (subject.ended, *(d.commit for d in subject.doubts)) if commit
+        }
+        milestones += [Milestone("perhaps", commit) for commit in commits.values()][:_MOST_DOUBTS_NAMED]
+    elif subject.ended:
+        milestones.append(Milestone(subject.state, subject.ended))
+    if subject.added:
+        milestones.append(Milestone("added", subject.added))
+    details += _describe_later(subject)
+    if subject.doubts:
+        details.append(_describe_doubts(subject))
+    details += filter(None, (_describe_place(subject), subject.remark))
+    return SummaryView(state_sentence(subject), milestones, details)
+
+
+def state_sentence(subject: Subject) -> str:
+    name, new_name = subject.name, subject.later[-1].name if subject.later else ""
+    if not subject.ended:
+        since = f", since {iso_day(subject.added.date)}" if subject.added else ""
+        return f"{name} is present{since}."
+    day = iso_day(subject.ended.date)
+    if subject.state == State.MOVED:
+        return (
+            f"{name} is {new_name} since {day}."
+            if len(subject.later) == 1
+            else f"{name} was renamed on {day}, and became {new_name}."
+        )
+    if subject.state == State.REMOVED:
+        return f"{name} was removed on {day}" + (f"; its uses became {new_name}." if new_name else ".")
+    if subject.doubts and not subject.doubts[0].points_to_removal:
+        return f"{name} is probably present, but a diff of its file is missing."
+    return (
+        f"{name} probably became {new_name} on {day}."
+        if new_name
+        else f"{name} was probably removed on {day}."
+    )
+
+
+def _describe_later(subject: Subject) -> list[str]:
+    """Only what the sentence leaves out: the names between, and the end of the last."""
+    lines = []
+    if len(subject.later) > 1:
+        lines.append("through " + ", ".join(between.name for between in subject.later[:-1]))
+    if subject.later and subject.later[-1].ended:
+        lines.append(f"later, {state_sentence(subject.later[-1]._replace(later=())).removesuffix('.')}")
+    return lines
+
+
+def _describe_doubts(subject: Subject) -> str:
+    first = subject.doubts[0]
+    commits = len({doubt.commit.order for doubt in subject.doubts})
+    others = (
+        f", as {counted(commits - 1, 'other commit does', 'other commits do')} too" if commits > 1 else ""
+    )
+    return f'{_describe_gap(first)}{others}; "dsearch fill CLONE" settles it'
+
+
+def _describe_gap(doubt: Doubt) -> str:
+    file = doubt.file
+    name = file.path.rpartition("/")[2]
+    if file.hunks:
+        return f"the mail shows only part of the change to {name}"
+    did = {"-": "only removes", "+": "only adds"}.get(file.stated_signs, "changes")
+    amount = counted(file.stated_lines, "line") if file.stated_lines is not None else "lines"
+    return f"the commit {did} {amount} of {name}, but its mail lacks that diff"
+
+
+def _describe_place(subject: Subject) -> str:
+    if not subject.path or subject.path == subject.name:
+        return f"a {subject.kind} of {subject.repo}" if subject.kind else ""
+    if subject.kind == Kind.OBJECT:
+        return f"documented in {subject.path}"
+    article = "an" if subject.kind[0] in "aeiou" else "a"
+    return f"{article} {subject.kind} in {subject.path}"

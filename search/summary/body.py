@@ -1,0 +1,195 @@
+"""The commits that edited the lines inside a definition, as `git log -L` finds them.
+
+The file's diffs are applied in turn, to learn where the definition is in the end. From there its range of lines
+is followed back, from each blob to the one that the diff was made against. Where that chain breaks, the
+definition is looked up again in the text of that time.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from indexer.code.declarations import Declaration, declarations_in_file, end_of
+from indexer.code.languages import find_declared
+from indexer.index.interface import HASH_PREFIX, LATEST, Selection
+from indexer.model import Commit, FileChange, Status
+from search.summary.definitions import Definition
+from search.summary.edits import fits
+from search.summary.file_text import Patched, Text, patch
+from search.summary.files import PathSet
+from search.summary.main_line import MainLine, path_terms
+from search.summary.subject import DiffLines
+
+_LONGEST_UNSEEN_STRETCH = 20  # lines; past that, another member of the class has likely begun
+
+
+class BodyHistory(NamedTuple):
+    edits: list[DiffLines]
+    breaks: int
+    """How often the definition had to be looked up again."""
+    without_diff: int
+    """Commits that changed the file while it had the definition, but whose diff is missing."""
+
+
+class _Version(NamedTuple):
+    commit: Commit
+    file: FileChange
+
+
+def find_body_history(main_line: MainLine, definition: Definition) -> BodyHistory:
+    versions = _in_chain_order(list(_versions(main_line, definition))[::-1])
+    patches = list(_patches(versions))
+    sought = definition.declaration
+    ranges_by_blob: dict[str, list[range]] = {}
+    edits, breaks, without_diff = [], 0, 0
+    for (commit, file), patched in reversed(list(zip(versions, patches, strict=True))):
+        new_ranges = ranges_by_blob.get(_blob(file.new_blob))
+        if new_ranges is None:
+            new_ranges = _locate(definition.path, patched.new, sought)
+            breaks += bool(new_ranges and ranges_by_blob)
+        without_diff += bool(new_ranges) and not file.complete
+        if new_ranges:
+            lines, old_ranges = _follow_back(file, patched, new_ranges)
+        else:
+            # It may have been removed here, or before a diff that is missing.
+            is_removal = bool(file.minus) and sought.name in file.hunks
+            old_ranges = _locate(definition.path, patched.old, sought) if is_removal else []
+            lines = []
+        if lines:
+            edits.append(DiffLines(commit._replace(files=()), file.path, lines))
+            sought = _under_its_old_name(definition.path, sought, patched.old, old_ranges)
+        if file.old_blob and (old_ranges or new_ranges or _blob(file.new_blob) in ranges_by_blob):
+            ranges_by_blob[_blob(file.old_blob)] = old_ranges
+    is_start_unseen = bool(edits) and versions[0].file.status != Status.ADDED and not definition.start
+    return BodyHistory(edits, breaks + is_start_unseen, without_diff)
+
+
+def _versions(main_line: MainLine, definition: Definition) -> Iterator[_Version]:
+    """Newest first, back through renames to where the file was added."""
+    path, until = definition.path, definition.end.order if definition.end else None
+    while path:
+        wanted, earlier_path = PathSet([path]), ""
+        for commit in main_line.commits(Selection([path_terms([path])], until=until[0] if until else LATEST)):
+            if main_line.repo(commit) != definition.repo or (until and commit.order > until):
+                continue
+            file = next((mention.file for mention in wanted.mentions(commit)), None)
+            if not file or (
+                until and commit.order == until and commit is not definition.end and path != definition.path
+            ):
+                continue
+            yield _Version(commit._replace(files=()), file)
+            if file.path == path and (file.status == Status.ADDED or file.old_path):
+                earlier_path, until = file.old_path or file.copied_from, commit.order
+                break
+        path = earlier_path
+
+
+def _in_chain_order(versions: list[_Version]) -> list[_Version]:
+    """Mail does not order the commits of one second, but their blobs do."""
+    ordered = []
+    for _, group in groupby(versions, key=lambda version: version.commit.date):
+        waiting = list(group)
+        while waiting:
+            results = {_blob(version.file.new_blob) for version in waiting} - {""}
+            first = next(
+                (version for version in waiting if _blob(version.file.old_blob) not in results), waiting[0]
+            )
+            waiting.remove(first)
+            ordered.append(first)
+    return ordered
+
+
+def _patches(versions: Sequence[_Version]) -> Iterator[Patched]:
+    texts_by_blob: dict[str, Text] = {}
+    text: Text = []
+    for _, file in versions:
+        if file.status == Status.ADDED and not file.copied_from:
+            text = []
+        patched = patch(texts_by_blob.get(_blob(file.old_blob), text), file.hunks.split("\n"))
+        text = patched.new
+        if file.new_blob:
+            texts_by_blob[_blob(file.new_blob)] = text
+        yield patched
+
+
+def _blob(digits: str) -> str:
+    """Git abbreviates them more as a repository grows."""
+    return digits[:HASH_PREFIX]
+
+
+def _locate(path: str, text: Text, sought: Declaration) -> list[range]:
+    """One range for each overload."""
+    if not any(line and sought.name in line for line in text):
+        return []
+    lines = [line or "" for line in text]
+    named = [found for found in declarations_in_file(path, lines) if found.name == sought.name]
+    fitting = [found for found in named if fits(sought.scope, found.scope)]
+    if (
+        not fitting
+        and len(named) == 1
+        and sought.scope
+        and not any(sought.scope[-1] in line for line in lines)
+    ):
+        fitting = named  # its class had another name
+    ranges = [range(found.line, end_of(path, lines, found)) for found in fitting]
+    return [_up_to_unseen(text, found) for found in ranges] if sought.scope else ranges
+
+
+def _up_to_unseen(text: Text, lines: range) -> range:
+    unseen = 0
+    for at in lines:
+        unseen = unseen + 1 if text[at] is None else 0
+        if unseen > _LONGEST_UNSEEN_STRETCH:
+            return range(lines.start, at - unseen + 1)
+    return lines
+
+
+def _follow_back(file: FileChange, patched: Patched, ranges: list[range]) -> tuple[list[int], list[range]]:
+    """The changed hunk lines within these ranges of the new text, and the ranges in the old text."""
+    runs = _runs(file.hunks.split("\n"), patched)
+    lines, old_ranges = [], []
+    for new in ranges:
+        start, stop = new.start, new.stop
+        for run in runs:
+            growth = len(run.new) - len(run.old)
+            if run.new.stop <= new.start:
+                start, stop = start - growth, stop - growth
+            elif run.new.start < new.stop:
+                lines += [at for at in run.lines if at in run.removed or patched.places[at][1] in new]
+                start = run.old.start if run.new.start <= new.start else start
+                stop = run.old.stop if run.new.stop >= new.stop else stop - growth
+        if stop > start:
+            old_ranges.append(range(start, stop))
+    return sorted(set(lines)), old_ranges
+
+
+class _Run(NamedTuple):
+    """Changed lines with no unchanged one between them."""
+
+    lines: list[int]
+    removed: set[int]
+    old: range
+    new: range
+
+
+def _runs(lines: Sequence[str], patched: Patched) -> list[_Run]:
+    runs = []
+    for is_changed, group in groupby(patched.places, key=lambda at: lines[at][:1] in ("+", "-")):
+        numbers = list(group)
+        if is_changed:
+            removed = {at for at in numbers if lines[at][0] == "-"}
+            old, new = patched.places[numbers[0]]
+            runs.append(
+                _Run(
+                    numbers,
+                    removed,
+                    range(old, old + len(removed)),
+                    range(new, new + len(numbers) - len(removed)),
+                )
+            )
+    return runs
+
+
+def _under_its_old_name(path: str, sought: Declaration, old: Text, ranges: list[range]) -> Declaration:
+    names = (find_declared(path, old[at] or "") for lines in ranges[:1] for at in lines if at < len(old))
+    return sought._replace(name=next(filter(None, names), sought.name).rpartition("::")[2])

@@ -1,0 +1,115 @@
+"""What one file's diff says about one name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from indexer.code.declarations import HIDDEN, Declaration, Kind
+from indexer.code.languages import find_declared, language_of
+from indexer.index.words import fold, split_name
+from indexer.model import FileChange
+from search.summary.names import Parts
+from search.verdicts.lines import Lines
+
+_ENCLOSING = (Kind.CLASS, Kind.ENUM, Kind.NAMESPACE)
+
+
+class Edit:
+    def __init__(self, file: FileChange, name: str) -> None:
+        """`name` matches in any letter case."""
+        self.file = file
+        self._name = fold(name)
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.file)
+
+    @cached_property
+    def _mentions_name(self) -> bool:
+        return self.file.is_generated or self._name in fold(self.file.hunks)
+
+    @cached_property
+    def old(self) -> list[Declaration]:
+        """The name's declarations that the diff shows in the old file, changed or not."""
+        return self._named("-")
+
+    @cached_property
+    def new(self) -> list[Declaration]:
+        return self._named("+")
+
+    def _named(self, side: str) -> list[Declaration]:
+        if not self._mentions_name:
+            return []
+        declarations = (found for found in self.declarations(side) if fold(found.name) == self._name)
+        return [found for found in declarations if found.kind not in (Kind.CONSTRUCTOR, Kind.NAMESPACE)]
+
+    def declarations(self, side: str) -> list[Declaration]:
+        rendering = self.file.rendering
+        if not (rendering and self.file.is_generated):
+            return self.lines.declarations(side)
+        documented = {at: split_name(name) for at, name in rendering.declared.items()}
+        on_side = self.lines.on_side(side, documented)
+        return [Declaration(at, documented[at][-1], Kind.OBJECT, documented[at][:-1]) for at in on_side]
+
+    def is_changed(self, declaration: Declaration) -> bool:
+        return self.lines.side(declaration.line) in ("+", "-")
+
+    def signature(self, declaration: Declaration) -> str:
+        """What tells it from others of its name. An import's line also changes for its neighbours."""
+        return "" if declaration.kind == Kind.IMPORT else self.lines.text(declaration.line)
+
+    def heads_a_hunk(self, name: str) -> bool:
+        """Git repeats the enclosing declaration in a hunk's header."""
+        headings = (
+            re.findall(r"^@@ [^@\n]*+@@ (.*)", self.file.hunks, re.MULTILINE) if self._mentions_name else []
+        )
+        return any(find_declared(self.file.path, heading) == name for heading in headings)
+
+    def still_reads(self, name: str) -> bool:
+        """Whether a generated page's added lines hold the name. They may be its unchanged declaration."""
+        added = self.lines.on_side("+", self.lines.changed)
+        word = re.compile(rf"\b{re.escape(name)}\b")
+        return any(word.search(self.lines.text(at)) for at in added)
+
+    def new_names_of(self, enclosing: Iterable[str]) -> dict[str, str]:
+        """Those of these classes and namespaces that the diff renames. It need not show their members."""
+        names = {name for name in enclosing if name != HIDDEN}
+        renames = {}
+        old_stem = PurePosixPath(self.file.old_path).stem
+        if old_stem in names and language_of(self.file.path).file_declares_stem:
+            renames[old_stem] = PurePosixPath(self.file.path).stem
+        if self.file.plus and any(
+            re.search(rf"\n-.*\b{re.escape(name)}\b", self.file.hunks) for name in names
+        ):
+            renames |= {old: new for old, new in self._renamed_enclosing.items() if old in names}
+        return renames
+
+    @cached_property
+    def _renamed_enclosing(self) -> dict[str, str]:
+        old, new = (self._enclosing(side) for side in "-+")
+        old_names, new_names = ({found.name for found in side} for side in (old, new))
+        added = defaultdict(list)
+        for found in new:
+            if self.is_changed(found) and found.name not in old_names:
+                added[found.kind == Kind.NAMESPACE, len(found.scope)].append(found)
+        renames = {}
+        for found in old:
+            if self.is_changed(found) and found.name not in new_names:
+                alike = added[found.kind == Kind.NAMESPACE, len(found.scope)]
+                in_its_place = [other for other in alike if self.lines.in_one_edit(found.line, other.line)]
+                if in_its_place:
+                    renames[found.name] = in_its_place[-1].name  # the last one encloses the lines that follow
+        return renames
+
+    def _enclosing(self, side: str) -> list[Declaration]:
+        return [found for found in self.declarations(side) if found.kind in _ENCLOSING]
+
+
+def fits(known: Parts, seen: Parts) -> bool:
+    """Whether two scopes may be the same, though a hunk hid a level of one."""
+    if HIDDEN not in known and HIDDEN not in seen:
+        return known == seen
+    patterns = [re.escape(".".join(scope)).replace(re.escape(HIDDEN), ".+") for scope in (known, seen)]
+    return bool(re.fullmatch(patterns[0], ".".join(seen)) or re.fullmatch(patterns[1], ".".join(known)))

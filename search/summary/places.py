@@ -1,0 +1,78 @@
+"""The files in which to look for a name, from the index's terms alone."""
+
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from indexer.code.declarations import Kind
+from indexer.code.languages import is_test, language_of, module_of
+from indexer.index.interface import Field, Index
+from indexer.model import SHORTENED
+from search.summary.names import Parts, ends_with, is_aside, name_of_file
+
+# What a bare name most likely means comes first.
+KINDS = (
+    *(Kind.CLASS, Kind.ENUM, Kind.TYPE, Kind.FUNCTION, Kind.MACRO, Kind.CONSTANT),
+    *(Kind.METHOD, Kind.VARIABLE, Kind.FIELD, Kind.OBJECT, Kind.IMPORT),
+)
+
+
+def declaring_paths(index: Index, name: str) -> list[str]:
+    """Those with a changed line that may declare it, the likeliest first."""
+    ranks: dict[str, tuple[object, ...]] = {}
+    for term in index.terms_starting(Field.DECLARED, f"{name}\t"):
+        path, _, kind = term.partition("\t")[2].rpartition("\t")
+        if kind in KINDS:
+            rank = (kind == Kind.IMPORT, is_aside(path), KINDS.index(Kind(kind)), path.count("/"), path)
+            ranks[path] = min(rank, ranks.get(path, rank))
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def files_named(index: Index, name: Parts) -> list[str]:
+    """The files that code imports by this name, or by one that ends so."""
+    paths = index.vocabulary(Field.PATH, name[-1], whole=False)
+    ending = name[-1]
+    likely = (path for path in paths if f"{ending}." in path or f"{ending}/" in path)
+    return sorted(
+        path
+        for path in likely
+        if _is_whole(path) and ends_with(name_of_file(path), name) and not is_test(path)
+    )
+
+
+def _is_whole(path: str) -> bool:
+    return not path.startswith(SHORTENED)
+
+
+def paths_that_may_spell(index: Index, name: Parts) -> list[str]:
+    """For a qualified name. A member is looked for beside its class, since a rename shows no members."""
+    own, of_parent = declaring_paths(index, name[-1]), declaring_paths(index, name[-2])
+    spelling = [path for path in (*own, *of_parent) if _module_spells(path, name)]
+    for length in range(len(name) - 1, max(len(name) - 4, 0), -1):
+        if files := files_named(index, name[:length]):
+            spelling += files
+            break
+    # Otherwise the qualifier is a class or a namespace, which only the files' lines can tell.
+    stems = {PurePosixPath(path).stem for path in of_parent}
+    beside_parent = [path for path in own if PurePosixPath(path).stem in stems]
+    others = (path for path in (*beside_parent, *own[: len(own) * (not beside_parent)], *of_parent))
+    fitting = [path for path in others if len(name) == 2 or not module_of(path) or _is_loose(path)]
+    return list(dict.fromkeys(spelling or fitting))
+
+
+def _module_spells(path: str, name: Parts) -> bool:
+    module = module_of(path)
+    return any(ends_with(module, name[:length]) for length in range(1, len(name)))
+
+
+def _is_loose(path: str) -> bool:
+    """Its folders say less than its full name: a Rust crate or a Go module is named in another file."""
+    return not language_of(path).file_declares_stem and not path.endswith((".py", ".pyi"))
+
+
+def paths_below(paths: Iterable[str], package: Parts) -> list[str]:
+    """Those whose module lies in a package of this name."""
+    return [path for path in paths if is_within(module_of(path), package)]
+
+
+def is_within(name: Parts, package: Parts) -> bool:
+    return any(name[start : start + len(package)] == package for start in range(len(name)))

@@ -1,0 +1,172 @@
+"""Loads the commits that bear on a name in some files, following it wherever those files lead."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from indexer.code.declarations import HIDDEN, Declaration, Kind
+from indexer.code.languages import is_test, language_of
+from indexer.diff.similarity import similarity
+from indexer.index.interface import Field, Selection, declared_term
+from indexer.model import SHORTENED, Commit, FileChange
+from search.summary.definitions import Definition, Replay
+from search.summary.edits import Edit
+from search.summary.files import PathSet, renamed_to
+from search.summary.main_line import MainLine, path_terms
+
+_MOST_ROUNDS = 12  # each follows one more rename or move
+_DISTINCTIVE_LENGTH = 9
+
+
+class _Step(NamedTuple):
+    edit: Edit
+    old_path: str
+    path: str
+
+
+class Trace:
+    """`definitions` are all that the files ever had of the name, in any letter case."""
+
+    def __init__(self, main_line: MainLine, name: str, paths: Iterable[str]) -> None:
+        self._main_line = main_line
+        self._name = name
+        self._paths = set(paths)
+        self._commits: list[Commit] = []
+        self._edits: dict[int, Edit] = {}
+        self._asked: list[Selection] = []
+        self._asked_terms: set[tuple[Field, str]] = set()
+        self._read_closely: set[str] = set()
+        self.definitions: list[Definition] = []
+        for _ in range(_MOST_ROUNDS):
+            if not self._load_what_bears() and not self._load_mentions():
+                break
+            self._replay()
+        for definition in self.definitions:
+            definition.successor = definition.successor or self._moved_to(definition)
+
+    def _load_what_bears(self) -> bool:
+        """Commits that declare the name or what encloses it, move one of the files, or lack its diff."""
+        names = {(self._name, path) for path in self._paths}
+        for definition in self.definitions:
+            enclosing = {*definition.declaration.namespace, *definition.declaration.scope} - {HIDDEN}
+            names |= {(name, definition.path) for name in enclosing}
+        terms = {(Field.DECLARED, declared_term(name, path, kind)) for name, path in names for kind in Kind}
+        terms |= {(Field.CAME_OR_WENT, path) for path in self._paths}
+        new_terms = terms - self._asked_terms
+        if not new_terms:
+            return False
+        self._asked_terms |= new_terms
+        new_paths = [path for field, path in new_terms if field == Field.CAME_OR_WENT]
+        self._load(Selection([new_terms]), Selection([path_terms(new_paths)], incomplete=True))
+        return True
+
+    def _load_mentions(self) -> bool:
+        """After a missing diff, any later hunk that shows the name proves that it was still there."""
+        doubted = [definition for definition in self.definitions if definition.doubts]
+        paths = {definition.path for definition in doubted} - self._read_closely
+        if not paths:
+            return False
+        self._read_closely |= paths
+        since = min(doubt.commit.date for definition in doubted for doubt in definition.doubts)
+        names = {definition.declaration.name.encode() for definition in doubted}
+        selection = Selection([[(Field.PATH, path) for path in paths]], since=since)
+        known = {commit.order for commit in self._commits}
+        found = self._main_line.commits(selection, prefilter=lambda text: any(name in text for name in names))
+        self._commits += [commit for commit in found if commit.order not in known]
+        return True
+
+    def _load(self, *selections: Selection) -> None:
+        known = {commit.order for commit in self._commits}
+        found = self._main_line.commits(*selections, excluding=self._asked)
+        self._commits += [commit for commit in found if commit.order not in known]
+        self._asked += selections
+
+    def _replay(self) -> None:
+        replay, wanted = Replay(), PathSet(self._paths)
+        self._commits.sort(key=lambda commit: commit.order)
+        for _, same_second in groupby(self._commits, key=lambda commit: (commit.date, commit.position)):
+            waiting = [(commit, list(self._steps(commit, wanted))) for commit in same_second]
+            while waiting:
+                commit, steps = waiting.pop(self._next_in_second(replay, waiting))
+                repo = self._main_line.repo(commit)
+                # Files can trade names, so all are looked at before any is changed.
+                before = [replay.look_at(repo, step.old_path, step.edit) for step in steps]
+                for step, definitions in zip(steps, before, strict=True):
+                    replay.apply(repo, commit, step.edit, definitions, step.path)
+                    self._paths |= {
+                        path for path in (step.old_path, step.path) if not path.startswith(SHORTENED)
+                    }
+        self.definitions = [definition for definition in replay.definitions if not is_test(definition.path)]
+        for definition in self.definitions:
+            self._paths.update(file.path for file, _ in self._added_elsewhere(definition))
+
+    def _next_in_second(self, replay: Replay, waiting: list[tuple[Commit, list[_Step]]]) -> int:
+        """Mail does not order the commits of one second, but a name cannot go before it has come."""
+        for place, (commit, steps) in enumerate(waiting[:_MOST_ROUNDS]):
+            repo = self._main_line.repo(commit)
+            if all(replay.is_ready_for(repo, step.old_path, step.edit) for step in steps):
+                return place
+        return 0
+
+    def _steps(self, commit: Commit, wanted: PathSet) -> Iterator[_Step]:
+        paths: dict[int, tuple[FileChange, str, str]] = {}
+        for _, file, path in wanted.mentions(commit):
+            if new_path := renamed_to(file, path):
+                paths[id(file)] = file, path, new_path
+            elif not file.is_shortened:
+                paths[id(file)] = file, file.old_path or file.copied_from or path, path
+            else:
+                yield _Step(self._edit(file), path, path)
+        for file, old_path, path in paths.values():
+            yield _Step(self._edit(file), old_path, path)
+
+    def _edit(self, file: FileChange) -> Edit:
+        if id(file) not in self._edits:
+            self._edits[id(file)] = Edit(file, self._name)
+        return self._edits[id(file)]
+
+    def _added_elsewhere(self, definition: Definition) -> Iterator[tuple[FileChange, Declaration]]:
+        """Where the commit that ended it declares what may be the same thing."""
+        if not definition.end or definition.successor:
+            return
+        language, name = language_of(definition.path), definition.declaration.name
+        for file in definition.end.own_files:
+            if file.copied_from == definition.path:
+                yield file, definition.declaration  # what a copy keeps is in no hunk
+            elif file.plus and name in file.hunks and file.path != definition.path and not is_test(file.path):
+                if language_of(file.path).separator == language.separator:
+                    edit = self._edit(file)
+                    yield from ((file, found) for found in edit.new if _may_be_moved(definition, edit, found))
+
+    def _moved_to(self, definition: Definition) -> Definition | None:
+        paths = {file.path for file, _ in self._added_elsewhere(definition)}
+        known = definition.declaration
+        options = [
+            other
+            for other in self.definitions
+            if other.start is definition.end and other.path in paths and other.declaration.name == known.name
+            if other.declaration.scope[-1:] == known.scope[-1:]
+        ]
+
+        def closeness(other: Definition) -> tuple[bool, float]:
+            return other.declaration.kind == known.kind, similarity(definition.path, other.path)
+
+        return max(options, key=closeness, default=None)
+
+
+def _may_be_moved(definition: Definition, edit: Edit, found: Declaration) -> bool:
+    known = definition.declaration
+    if not edit.is_changed(found) or found.name != known.name or found.scope[-1:] != known.scope[-1:]:
+        return False
+    if found.kind == Kind.IMPORT:
+        # A package's own file offers its imports to others. Any other file only uses them.
+        return (
+            known.kind == Kind.IMPORT
+            and edit.file.path.rpartition("/")[2] == definition.path.rpartition("/")[2]
+        )
+    if known.kind == Kind.IMPORT or (found.kind == Kind.OBJECT) != (known.kind == Kind.OBJECT):
+        return False
+    last_edit = definition.last_edit
+    same_line = last_edit is not None and edit.signature(found) in map(last_edit.signature, last_edit.old)
+    is_distinctive = bool(known.scope) or known.kind == Kind.CLASS or len(known.name) >= _DISTINCTIVE_LENGTH
+    return same_line or is_distinctive
