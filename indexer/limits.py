@@ -10,6 +10,7 @@ MAIL_LINES = 1_000_000
 HEADER_BYTES = 1 * MIB
 MIME_CONTAINERS = 50
 QUERY_CHARACTERS = 1000
+PASTED_ERROR_CHARACTERS = 100_000
 # Mail packs about 5 to 30 times. The ratio applies only to large output, where it costs time.
 UNPACK_RATIO = 200
 UNPACK_FREE_BYTES = 128 * MIB

@@ -1,0 +1,111 @@
+"""Reads a pasted error message, or a whole traceback, as the name that it misses."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from indexer import limits
+from indexer.errors import BadQuery
+
+
+def _python_name(owner: str, member: str = "") -> str:
+    return f"{owner}.{member}" if member else owner
+
+
+def _java_name(name: str) -> str:
+    """`a/b/Outer$Inner.<init>` is `a.b.Outer.Inner`. Anonymous classes and Scala's objects have no part."""
+    parts = re.split(r"[./$]", name)
+    return ".".join(part for part in parts if part.isidentifier())
+
+
+def _cpp_name(owner: str, member: str = "") -> str:
+    """Without template arguments, parameters, ABI tags, symbol versions and words like `const struct`."""
+    name = re.sub(r"\[abi:\w+\]|(?:\(anonymous namespace\)|\{anonymous\})::", "", owner)
+    name = re.split(r"(?:::|^)operator\b", name)[0]  # an operator is no word, so its class stands for it
+    name = re.split(r"[(@]", _without_template_arguments(name))[0]
+    words = re.findall(r"[\w:~]+", name)
+    parts = words[-1].split("::") if words else []
+    if member:
+        parts.append(member)
+    elif len(parts) > 1 and parts[-1].lstrip("~") == parts[-2]:
+        parts.pop()  # a constructor or destructor means the class
+    return "::".join(filter(None, parts))
+
+
+def _without_template_arguments(name: str) -> str:
+    kept, depth = [], 0
+    for character in name:
+        if character == "<":
+            depth += 1
+        elif character == ">":
+            depth -= 1
+        elif depth == 0:
+            kept.append(character)
+    return "".join(kept)
+
+
+class _Wording(NamedTuple):
+    hint: str
+    """Text without this is not tried, so that a plain name compiles no pattern."""
+    pattern: str
+    """Each blank stands for any white space. The named groups are the arguments of `spell`."""
+    spell: Callable[..., str]
+
+
+# Repeats are possessive and stop at a quote or a blank, which keeps the time linear.
+_OWNER = r"'(?P<owner>[\w.]++)'"
+_CPP_OWNER = r"'(?P<owner>[^'\n]++)'"
+_MEMBER = r"'(?P<member>\w++)'"
+_JAVA_NAME = r"(?P<name>[\w$./<>]++)"
+_WORDINGS = (
+    _Wording("attribute", rf"(?:module|type object) {_OWNER} has no attribute {_MEMBER}", _python_name),
+    _Wording("attribute", rf"{_OWNER} object has no attribute {_MEMBER}", _python_name),
+    _Wording(
+        "cannot import",
+        rf"cannot import name {_MEMBER} from (?:partially initialized module )?{_OWNER}",
+        _python_name,
+    ),
+    _Wording("No module", rf"No module named {_OWNER}", _python_name),
+    # Newer Java puts the type first, and quotes a method.
+    _Wording("NoSuchMethodError", rf"NoSuchMethodError: '?(?:[\w$.\[\]]++ )?{_JAVA_NAME}\(", _java_name),
+    _Wording("NoSuchFieldError", rf"NoSuchFieldError: (?!Class ){_JAVA_NAME}", _java_name),
+    _Wording(
+        "NoSuchFieldError",
+        r"NoSuchFieldError: Class (?P<owner>[\w$.]++) does not have member field '\S++ (?P<member>[\w$]++)'",
+        lambda owner, member: _java_name(f"{owner}.{member}"),
+    ),
+    _Wording("ClassNotFoundException", rf"ClassNotFoundException: (?:Class )?{_JAVA_NAME}", _java_name),
+    _Wording(
+        "NoClassDefFoundError",
+        rf"NoClassDefFoundError: (?:Could not initialize class |L(?=[\w$/]++;))?{_JAVA_NAME}",
+        _java_name,
+    ),
+    _Wording(" named", rf"no (?:member|type) named {_MEMBER} in (?:namespace )?{_CPP_OWNER}", _cpp_name),
+    _Wording(" named", rf"{_CPP_OWNER}(?: \{{aka '[^'\n]++'\}})? has no member named {_MEMBER}", _cpp_name),
+    _Wording("a member", rf"{_MEMBER} is not a member of {_CPP_OWNER}", _cpp_name),
+    _Wording("name a type", rf"{_MEMBER} in (?:namespace )?{_CPP_OWNER} does not name a type", _cpp_name),
+    _Wording("undefined reference", rf"undefined reference to {_CPP_OWNER}", _cpp_name),
+)
+_PLAIN_QUOTES = str.maketrans(dict.fromkeys('`"\u2018\u2019\u201c\u201d', "'"))
+
+
+def name_in_error(text: str) -> str | None:
+    """The qualified name in the last error of the text, or None for other text. Raises BadQuery."""
+    wordings = [wording for wording in _WORDINGS if wording.hint in text]
+    if not wordings:
+        return None
+    if len(text) > limits.PASTED_ERROR_CHARACTERS:
+        raise BadQuery(
+            f"the pasted error is past the length limit of {limits.PASTED_ERROR_CHARACTERS:,} characters;"
+            " give its last lines"
+        )
+    text = text.translate(_PLAIN_QUOTES)
+    errors = [
+        (found, wording)
+        for wording in wordings
+        for found in re.finditer(wording.pattern.replace(" ", r"\s++"), text)
+    ]
+    if not errors:
+        return None
+    last, wording = max(errors, key=lambda error: error[0].start())
+    return wording.spell(**last.groupdict()) or None
