@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from indexer.diff.similarity import shared_start
 from indexer.model import FileChange, Mark, Role, Status
+from search.verdicts.boilerplate import first_telling_line
 from search.verdicts.finding import Finding
 from search.verdicts.lines import DOUBTFUL, SURE, Lines
 from search.verdicts.rule import Verdict, pick_before_and_after
@@ -14,6 +15,7 @@ _BY_STATUS: dict[str, Verdict] = {
     Status.RENAMED: Verdict.MOVED,
 }
 _MOST_LINES_WEIGHED = 50
+_MOST_HEADER_LINES = 120
 
 
 def judge_file(file: FileChange) -> Finding:
@@ -67,6 +69,9 @@ def _most_informative(lines: Lines, numbers: list[int]) -> list[int]:
     if rendering and lines.file.is_generated:
         declared = [at for at in numbers if at in rendering.declared]
         numbers = declared or [at for at in numbers if rendering.marks[at] != Mark.REPEATED] or numbers
+    elif lines.file.status in (Status.ADDED, Status.REMOVED):
+        header = [lines.written(at) for at in numbers[:_MOST_HEADER_LINES]]
+        numbers = numbers[first_telling_line(header) or 0 :]
     first = numbers[:_MOST_LINES_WEIGHED]
     readable = [at for at in first if (lines.readable[at] if lines.readable else lines.raw[at][1:].strip())]
     return readable or [at for at in first if lines.raw[at][1:].strip()]
