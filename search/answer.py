@@ -1,13 +1,14 @@
 """Judges candidates lazily, newest first, and keeps count for the coverage line."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from weakref import proxy
 
 from indexer.index.interface import GENERATED, Field, Index, Selection
 from indexer.model import Commit, FileChange
 from search.coverage import Coverage
 from search.event import Event
+from search.gaps import AnswerFiles
 from search.query.filters import Filters
 from search.query.kinds import HashLookup, Lookup, SymbolLookup, find_lookups
 from search.query.paths import PathLookup
@@ -37,9 +38,12 @@ class Answer:
         self._scope = self.filters.candidates().narrowed(path_groups)._replace(arrived_after=arrived_after)
         only = self.lookups[0] if len(self.lookups) == 1 else None
         self._prefilter = only.prefilter if isinstance(only, SymbolLookup) else None
-        self.clipped_exempt_from_limit = 0
-        """Up to this many commits whose only evidence is a clipped line are exempt from `limit`."""
+        self.is_exempt_from_limit: Callable[[Event], bool] = lambda _: False
+        """Asked once for each event, in order. A display exempts those that it folds into one line."""
+        self._files = AnswerFiles(self._repositories)
+        self._peeked: list[Event] = []
         # Not in a cycle, so that an answer which is dropped half read frees what the index holds for it.
+        self._judged = Answer._judge_candidates(proxy(self))
         self._events = Answer._find_events(proxy(self))
 
     def __iter__(self) -> Iterator[Event]:
@@ -49,30 +53,47 @@ class Answer:
     def records(self) -> Iterator[Record]:
         return (record for event in self for record in event.records)
 
-    def suggestions(self) -> list[str]:
-        """Other queries worth trying: a qualified name's last part and, after no match, near spellings."""
-        missed = not (self.coverage.changes or self.coverage.noise_files)
-        return find_suggestions(self._index, self.query, missed=missed)
+    def peek(self) -> Iterator[Event]:
+        """Look at the first events, whatever the limit, before iterating. They stay in the answer."""
+        yield from (event for event in self._peeked if event.findings)
+        for event in self._judged:
+            self._peeked.append(event)
+            if event.findings:
+                yield event
 
-    def _find_events(self) -> Iterator[Event]:
+    def suggestions(self) -> list[str]:
+        """After no match, other queries worth trying: near spellings, or a qualified name's last part."""
+        if self.coverage.changes or self.coverage.noise_files:
+            return []
+        return find_suggestions(self._index, self.query)
+
+    def _judge_candidates(self) -> Generator[Event, None, None]:
         selections = self._selections(noise=self.filters.shows_noise)
-        counted = 0
         for commit in self._index.candidates(
             *selections, oldest_first=self.query.oldest_first, prefilter=self._prefilter
         ):
             event = self._judge(commit)
+            if event.findings or event.noise:
+                yield event
+
+    def _find_events(self) -> Iterator[Event]:
+        counted = 0
+        for event in chain(self._peeked, self._judged):
             if event.findings and counted == self.query.limit:
                 self.coverage = self.coverage._replace(more=True, more_noise=True)
-                return
+                break
             self._count(event)
             if event.findings:
-                if self.clipped_exempt_from_limit > 0 and event.is_only_clipped:
-                    self.clipped_exempt_from_limit -= 1
-                else:
-                    counted += 1
+                counted += not self.is_exempt_from_limit(event)
+                self._files.add(event)
                 yield event
-        if not self.filters.shows_noise and not self.query.verdicts:
-            self._count_other_noise(selections)
+        self._judged.close()
+        if not (self.coverage.more or self.filters.shows_noise or self.query.verdicts):
+            self._count_other_noise(self._selections(noise=False))
+        # Without a text or without an event, any gap may hide a part of the answer.
+        if self.query.text is not None and self.coverage.changes and self.coverage.has_gaps_in_commits:
+            relevant = self._files.find_gaps(self._index, self.filters.commits, self.lookups)
+            self.coverage = self.coverage._replace(relevant=relevant)
 
     def _selections(self, *, noise: bool) -> list[Selection]:
         return [self._scope.narrowed(lookup.groups(noise=noise)) for lookup in self.lookups]

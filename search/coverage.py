@@ -25,27 +25,42 @@ class Coverage(NamedTuple):
     store_is_empty: bool = False
     disputed_commits: int = 0
     """Among those of the answer."""
+    relevant: Totals | None = None
+    """The gaps of `searched` that bear on the answer's files. None when they all do."""
+
+    @property
+    def has_gaps_in_commits(self) -> bool:
+        held = self.searched
+        return any(
+            (held.cut_commits, held.announced_commits, held.rewritten_commits, held.unfiltered_commits)
+        )
 
     def __str__(self) -> str:
         return self.text()
 
-    def text(self, noise_hint: str = "") -> str:
-        """`noise_hint` says how the caller's interface shows noise."""
-        sentences = [self._result(), *self._noise(noise_hint), *self.gaps()]
+    def text(self, noise_hint: str = "", *, of_commits: bool = False) -> str:
+        """`noise_hint` says how the caller's interface shows noise.
+
+        `of_commits` is for output that lists each commit's files, where "1 change" would read as one file.
+        """
+        sentences = [self._result(of_commits), *self._noise(noise_hint), *self.gaps()]
         if self.disputed_commits:
             sentences.append(describe_disputes(self.disputed_commits))
         if self.searched.clipped_commits and not self.changes:
             sentences.append(f"Long lines are clipped in {counted(self.searched.clipped_commits, 'mail')}.")
-        if self.searched.cut_commits or self.searched.announced_commits:
+        named = self.relevant or self.searched
+        if named.cut_commits or named.announced_commits:
             sentences.append('"dsearch fill CLONE" adds missing diffs from git.')
         return " ".join(sentences)
 
-    def _result(self) -> str:
+    def _result(self, of_commits: bool) -> str:
         if self.store_is_empty:
             return 'No mail yet. Run "dsearch crawl commits@tvm.apache.org" or "dsearch import PATH" first.'
         if not self.searched.commits:
             where = "yet" if self.unindexed_mails else "within these dates and filters"
             return f"No change: there is no commit to search {where}."
+        if of_commits and self.changes and not self.more:
+            return f"Found {self.changes:,} of {self.span()}."
         if self.more:
             return f"{self.changes:,} shown, more exist, in {self.span()}."
         return f"{counted(self.changes, 'change') if self.changes else 'No change'} in {self.span()}."
@@ -69,11 +84,13 @@ class Coverage(NamedTuple):
         return [f"The only matches are hidden as noise: {files}."]
 
     def gaps(self) -> list[str]:
-        """One sentence for each kind of missing thing."""
-        held = self.searched
+        """One sentence for each kind of missing thing that bears on the answer."""
+        held = self.relevant or self.searched
         cut = "cut short"
         if held.files_without_diff:
             cut += f": {counted(held.files_without_diff, 'file has', 'files have')} no diff"
+        elif self.relevant:
+            cut += " and may hide changes to these files"
         rewritten = 'from Pipermail, which rewrites "a@b" as "a at b"'
         gaps = (
             (held.cut_commits, "mail was", "mails were", cut),

@@ -6,12 +6,10 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
-import click
-
 from search.cli.terminal import EXIT_NOTHING_FOUND, note
+from search.cli.text.style import paint, say
 from search.coverage import Coverage
 from search.present.formats import FORMATS, Row
-from search.present.safe_text import printable
 
 NOISE_HINT = "--all shows noise"
 
@@ -24,19 +22,24 @@ def print_rows(form: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
 
 
 def finish(
-    coverage: Coverage, form: str, suggestions: Sequence[list[str]] = (), remarks: Sequence[str] = ()
+    coverage: Coverage,
+    form: str,
+    suggestions: Sequence[list[str]] = (),
+    remarks: Sequence[str] = (),
+    *,
+    of_commits: bool = False,
 ) -> NoReturn:
     """Print the coverage line, on stderr unless the answer is text, and exit with 0 or 1.
 
-    Each suggestion is the arguments of another run.
+    Each suggestion is the arguments of another run. `of_commits` is as in `Coverage.text`.
     """
-    lines = [*remarks, coverage.text(NOISE_HINT)]
+    lines = [*remarks, coverage.text(NOISE_HINT, of_commits=of_commits)]
     if suggestions:
         commands = ", ".join(shlex.join(["dsearch", *arguments]) for arguments in suggestions)
-        lines.insert(0, f"{'Also try' if coverage.changes else 'Try'}: {commands}")
+        lines.insert(0, f"Try: {commands}")
     for line in lines:
         if form == "text":
-            click.echo(printable(line))
+            say(paint(line))
         else:
             sys.stdout.flush()
             note(line)

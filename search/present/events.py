@@ -77,9 +77,14 @@ def _label(deciding: list[Finding], verdict: Verdict) -> str:
         return "left out of a copy"
     if not first.of_symbol or first.declared or verdict in (Verdict.UNKNOWN, Verdict.NOISE):
         return verdict
-    # Deleting one call must not read as the end of the symbol. A moved one counts where it was.
-    uses = sum(finding.uses for finding in deciding if finding.removed_text or not finding.other_path)
-    return f"{counted(uses or first.uses, 'use')} {verdict}"
+    # Deleting one call must not read as the end of the symbol.
+    return f"{counted(count_uses(deciding), 'use')} {verdict}"
+
+
+def count_uses(findings: Sequence[Finding]) -> int:
+    """A use that moved to another file counts once, where it was."""
+    uses = sum(finding.uses for finding in findings if finding.removed_text or not finding.other_path)
+    return uses or findings[0].uses
 
 
 def _name_files(event: Event) -> str:

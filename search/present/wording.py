@@ -1,11 +1,13 @@
 """Phrases that many messages share."""
 
+import re
 from collections.abc import Sequence
 
 from indexer.model import Commit, is_revision
 
 _MOST_NAMED = 8
 _SHORT_HASH = 10
+_TITLE_CHARACTERS = 120
 _USUAL_BRANCHES = {"main", "master", "trunk", "asf-site", "gh-pages"}
 
 
@@ -20,6 +22,17 @@ def some_of(names: Sequence[str]) -> str:
 
 def short_hash(digits: str) -> str:
     return digits if is_revision(digits) else digits[:_SHORT_HASH]
+
+
+def short_title(title: str, width: int = _TITLE_CHARACTERS) -> str:
+    """The pull request's number, which is the last in a title, stays in view: it leads to the reasons."""
+    if len(title) <= width:
+        return title
+    numbers = list(re.finditer(r"\(#\d{1,9}\)|#\d{1,9}\b", title))
+    ending = "…"
+    if numbers and numbers[-1].end() >= width:
+        ending += f" {numbers[-1][0]}"
+    return title[: width - len(ending)].rstrip() + ending
 
 
 def short_built_from(commit: Commit) -> str:

@@ -4,34 +4,30 @@ import re
 
 from indexer.index.interface import Field, Index
 from indexer.index.words import fold
-from indexer.model import SHORTENED, path_ending
+from indexer.model import SHORTENED
 from search.present.safe_text import encodable
 from search.query.query import Query
 
 _QUALIFIED = re.compile(r"(?:\w+(?:::|\.))+([^\W\d]\w*)")
+# `page.html` looks like a qualified name, but its last part is nothing to search for.
+_FILE_EXTENSION = r"html?|css|[jt]s|md|rst|txt|json|xml|ya?ml|toml|png|svg|py|java|scala|cc|[ch]pp|rs|go"
 _MOST = 3
 _LEAST_SIMILARITY = 0.78
 
 
-def find_suggestions(index: Index, query: Query, *, missed: bool) -> list[str]:
+def find_suggestions(index: Index, query: Query) -> list[str]:
     text = encodable(query.text or "").strip()
     if query.regex or query.read_as == "commit" or not text:
         return []
     qualified = _QUALIFIED.fullmatch(text)
-    is_page = bool(index.spellings(Field.ENDING, path_ending(text)))
-    if not missed:
-        # Source rarely spells a qualified name out.
-        return (
-            [qualified[1]]
-            if qualified and not is_page and index.spellings(Field.CHANGED, qualified[1])
-            else []
-        )
     found = []
     if "." in text or "/" in text:
         name = re.split(r"[?#]", text)[0].rpartition("/")[2]
         names = {path.rpartition("/")[2] for path in _holding_a_part(index, Field.PATH, name)}
         found = _nearest(name, {known for known in names if not known.startswith(SHORTENED)})
-    word = qualified[1] if qualified else text.removesuffix("()")
+    word = text.removesuffix("()")
+    if qualified and not re.fullmatch(_FILE_EXTENSION, qualified[1]):
+        word = qualified[1]
     if not found and re.fullmatch(r"\w{3,}", word):
         spellings = index.spellings(Field.CHANGED, word)
         # If the word is held as typed, a filter hid it, and another spelling would not help.

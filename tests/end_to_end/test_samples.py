@@ -24,7 +24,8 @@ def test_prefetch_scope_was_removed_in_one_event(samples, query, files):
     assert text.startswith(f"2025-08-13  removed  {query} ")
     assert "tvm-site 73ca8f6233, built from apache/tvm@60f5568415\n" in text
     assert f"namespacetvm_1_1tir_1_1attr.html and {files - 1} more files" in text
-    assert "\n1 change in 5 commits, 2025-08-01 to 2026-09-24. 2 mails were cut short: 399 files have" in text
+    assert "\n1 change in 5 commits, 2025-08-01 to 2026-09-24." in text
+    assert "2 mails were cut short" not in text  # at most one of them names these files
     assert pick(samples.records(query), "verdict") == [("removed",)] * files
 
 

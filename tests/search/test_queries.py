@@ -169,7 +169,7 @@ def test_a_suggested_word_is_not_mistaken_for_the_command_of_that_name(dsearch):
 
 def test_csv_and_jsonl_hold_the_same_records_and_coverage_goes_to_stderr(loaded, tmp_path):
     done = loaded("gear", "--format", "csv")
-    assert done.stderr.startswith("2 changes in 5 commits, 2024-12-31 to 2025-03-04. 1 mail was cut short")
+    assert done.stderr.startswith("2 changes in 5 commits, 2024-12-31 to 2025-03-04.")
     rows, records = list(csv.DictReader(done.stdout.splitlines())), loaded.records("gear")
     assert list(rows[0]) == list(records[0]) == list(Record._fields)
     assert pick(rows, "plus", "declared", "url") == [("1", "false", ""), ("1", "false", "")]

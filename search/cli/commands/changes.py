@@ -8,6 +8,7 @@ from search.changes.per_commit import CHANGE_COLUMNS
 from search.cli import options
 from search.cli.open_history import open_history
 from search.cli.output import finish, print_rows
+from search.cli.pager import paged
 from search.cli.terminal import note
 from search.cli.text.changes import print_changes
 from search.query.query import Query
@@ -35,13 +36,13 @@ def command(diff: bool, form: str, **fields: Any) -> None:
     """
     with open_history() as history:
         changes = history.changes(query := Query(**fields))
-        if form == "text":
-            commits = changes.coverage.searched.commits
-            if commits > _MANY_COMMITS and not (query.limit or query.paths):
-                note(
-                    f"Reading {commits:,} commits before anything is printed; --since or -n would be quicker."
-                )
-            print_changes(changes, whole=diff)
-        else:
-            print_rows(form, CHANGE_COLUMNS, (change.row for change in changes))
-        finish(changes.coverage, form, remarks=changes.remarks)
+        commits = changes.coverage.searched.commits
+        # Before the pager starts, which would hold the note back.
+        if form == "text" and commits > _MANY_COMMITS and not (query.limit or query.paths):
+            note(f"Reading {commits:,} commits before anything is printed; --since or -n would be quicker.")
+        with paged():
+            if form == "text":
+                print_changes(changes, whole=diff)
+            else:
+                print_rows(form, CHANGE_COLUMNS, (change.row for change in changes))
+            finish(changes.coverage, form, remarks=changes.remarks)

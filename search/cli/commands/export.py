@@ -40,4 +40,4 @@ def command(output: str | None, form: str, **fields: Any) -> None:
             print_rows(form, Record._fields, answer.records())
         else:
             write_export(answer, Path(output), form)
-        finish(answer.coverage, form, remarks=answer.filters.remarks)
+        finish(answer.coverage, form, remarks=answer.filters.remarks, of_commits=True)

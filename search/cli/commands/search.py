@@ -13,7 +13,6 @@ from search.query.query import Query
 from search.records import Record
 
 TEXT_LIMIT = 20
-_MOST_FOLDED = 100  # they take one line together, and must not crowd out the real changes
 
 
 @click.command("search", short_help="History of a symbol, page or commit.")
@@ -43,7 +42,6 @@ def command(diff: bool, form: str, **fields: Any) -> None:
     with open_history() as history:
         answer = history.search(query)
         if form == "text":
-            answer.clipped_exempt_from_limit = 0 if diff else _MOST_FOLDED
             print_events(answer, query.text or "", diff=diff)
         else:
             print_rows(form, Record._fields, answer.records())

@@ -8,6 +8,7 @@ import click
 from search.cli import options
 from search.cli.open_history import open_history
 from search.cli.output import finish, print_rows
+from search.cli.pager import paged
 from search.cli.terminal import EXIT_NOTHING_FOUND
 from search.cli.text.commit import print_commit
 from search.cli.text.style import paint, say
@@ -33,11 +34,11 @@ def command(diff: bool, form: str, **fields: Any) -> None:
       dsearch show ec6ab7a0495
       dsearch show ec6ab7a0495 --diff --path '*.html'
     """
-    with open_history() as history:
+    with open_history() as history, paged():
         answer = history.search(Query(read_as="commit", **fields))
         if form != "text":
             print_rows(form, Record._fields, answer.records())
-            finish(answer.coverage, form, remarks=answer.filters.remarks)
+            finish(answer.coverage, form, remarks=answer.filters.remarks, of_commits=True)
         for event in answer:
             print_commit(view_commit(event), whole=diff, with_noise=answer.filters.shows_noise)
         if not answer.coverage.changes:
@@ -58,4 +59,4 @@ def command(diff: bool, form: str, **fields: Any) -> None:
                 )
             )
             sys.exit(EXIT_NOTHING_FOUND)
-        finish(answer.coverage._replace(noise_files=0), form, remarks=answer.filters.remarks)
+        finish(answer.coverage._replace(noise_files=0), form, remarks=answer.filters.remarks, of_commits=True)

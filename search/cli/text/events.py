@@ -1,46 +1,50 @@
 """A search's events as text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
+from search.answer import Answer
 from search.cli.text.diff import print_diff
 from search.cli.text.style import paint, say
 from search.event import Event
 from search.present.events import view_event
 from search.present.files import describe_file
+from search.present.folding import Fold, fold_history
 from search.present.word_diff import diff_lines
-from search.present.wording import counted, name_commit
+from search.present.wording import name_commit, short_title
 from search.query.dates import iso_day
 from search.verdicts.finding import Finding
-from search.verdicts.lines import shorten
 from search.verdicts.rule import Verdict
 
 _HEADLINE_WIDTH = 42
 
 
-def print_events(events: Iterable[Event], asked: str, *, diff: bool) -> None:
-    folded = []
-    for event in events:
-        if not diff and event.is_only_clipped:
-            folded.append(event.commit._replace(files=()))
+def print_events(answer: Answer, asked: str, *, diff: bool) -> None:
+    for entry in answer if diff else fold_history(answer):
+        if isinstance(entry, Fold):
+            _print_fold(entry)
         else:
-            print_event(event, asked, diff=diff)
-    if folded:
-        days = " to ".join(
-            dict.fromkeys(map(iso_day, (min(c.date for c in folded), max(c.date for c in folded))))
-        )
-        where = name_commit(folded[0]) if len(folded) == 1 else counted(len(folded), "commit")
+            print_event(entry, asked, diff=diff)
+
+
+def _print_fold(fold: Fold) -> None:
+    if fold.is_clipped:
         reason = "any change lies past the end of clipped lines (--diff shows them)"
-        say(f"{days}  ", paint("unknown", Verdict.UNKNOWN, bold=True), paint(f"  {where}: {reason}"), "\n")
+        label = paint(fold.label, Verdict.UNKNOWN, bold=True)
+        say(f"{fold.days}  ", label, paint(f"  {fold.commits}: {reason}"))
+    else:
+        say(paint(f"{fold.days}  {fold.label} in {fold.commits} (--diff unfolds)", dim=True))
+    say()
 
 
 def print_event(event: Event, asked: str, *, diff: bool) -> None:
     commit, view = event.commit, view_event(event, asked)
     padding = " " * max(2, _HEADLINE_WIDTH - len(view.label) - len(view.name))
-    label, name = paint(view.label, event.verdict, bold=True), paint(view.name, bold=True)
+    stands_out = any(finding.declared or not finding.of_symbol for finding in event.deciding)
+    label, name = paint(view.label, event.verdict, bold=stands_out), paint(view.name, bold=stands_out)
     say(f"{iso_day(commit.date)}  {label}  {name}{padding}", paint(name_commit(commit)))
     if view.title:
         author = f" ({commit.author})" if commit.author else ""
-        say("  ", paint(shorten(view.title, width=120) + author))
+        say("  ", paint(short_title(view.title) + author))
     if view.replacement:
         say(f"  {view.replacement[0]} ", paint(view.replacement[1], bold=True))
     if diff:

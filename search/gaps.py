@@ -1,0 +1,47 @@
+"""Which of the gaps in the searched commits bear on an answer. The index counts them; no commit is read."""
+
+from collections.abc import Sequence
+
+from indexer.index.interface import AnyOf, Field, Index, Selection, Totals
+from indexer.model import SHORTENED
+from search.event import Event
+from search.query.kinds import HashLookup, Lookup
+from search.query.repositories import RepositoryNames
+
+_MOST_PATHS = 2000  # past this, the answer is about its repositories as a whole
+
+
+class AnswerFiles:
+    """The repositories and paths of an answer's events."""
+
+    def __init__(self, names: RepositoryNames) -> None:
+        self._names = names
+        self._repositories: set[str] = set()
+        self._paths: set[str] = set()
+
+    def add(self, event: Event) -> None:
+        self._repositories.add(event.commit.repo)
+        if len(self._paths) <= _MOST_PATHS:
+            for finding in event.findings:
+                self._paths.update(
+                    filter(None, (finding.file.path, finding.file.old_path, finding.other_path))
+                )
+
+    def find_gaps(self, index: Index, searched: Selection, lookups: Sequence[Lookup]) -> Totals:
+        terms = [term for name in self._repositories for term in self._names.terms(name)]
+        in_repositories = searched.narrowed([terms])
+        if isinstance(lookups[0], HashLookup):
+            # What other mails lack takes nothing from a commit that was asked for by its hash.
+            return index.totals(in_repositories.narrowed([lookups[0].terms]))
+        whole = index.totals(in_repositories)
+        if not self._paths or len(self._paths) > _MOST_PATHS:
+            return whole
+        in_files = index.totals(in_repositories.narrowed([self._path_terms(index)]))
+        # An announced commit may have touched any file. Files without a diff are mostly other files.
+        return in_files._replace(announced_commits=whole.announced_commits, files_without_diff=0)
+
+    def _path_terms(self, index: Index) -> AnyOf:
+        """The paths, and each shortened path that may be one of them."""
+        endings = {SHORTENED + path[start:] for path in self._paths for start in range(len(path))}
+        shortened = endings & index.vocabulary(Field.PATH, SHORTENED)
+        return [(Field.PATH, path) for path in self._paths | shortened]
