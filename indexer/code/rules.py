@@ -118,7 +118,8 @@ class RuleTable:
         for deepest, run in groupby(enumerate(self.rules), lambda pair: pair[1].deepest):
             patterns = "|".join(_numbered(rule.pattern, number) for number, rule in run)
             choices.append(rf"[ \t]{{0,{deepest}}}+(?=\S)(?:{patterns})")
-        return rf"(?!.{{{LONGEST_LINE}}})(?:{'|'.join(choices)}|(?!)(?P<nothing>))"
+        choices.append("(?!)(?P<nothing>)")  # never matches, and stands in for the groups that a rule lacks
+        return rf"(?!.{{{LONGEST_LINE}}})(?:{'|'.join(choices)})"
 
 
 def _numbered(pattern: str, number: int) -> str:
