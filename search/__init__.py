@@ -13,6 +13,7 @@ from search.coverage import Coverage
 from search.event import Event
 from search.query.query import Query
 from search.records import Record
+from search.summary.subject import State, Summary
 from search.verdicts.rule import Verdict
 
 __all__ = [
@@ -28,5 +29,7 @@ __all__ = [
     "IndexUnusable",
     "Query",
     "Record",
+    "State",
+    "Summary",
     "Verdict",
 ]

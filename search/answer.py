@@ -10,12 +10,22 @@ from search.coverage import Coverage
 from search.event import Event
 from search.gaps import AnswerFiles
 from search.query.filters import Filters
-from search.query.kinds import HashLookup, Lookup, SymbolLookup, find_lookups
-from search.query.paths import PathLookup
-from search.query.query import Query, checked
+from search.query.kinds import (
+    HashLookup,
+    Lookup,
+    SymbolLookup,
+    error_notes,
+    find_lookups,
+    read_error,
+    similar_path_notes,
+)
+from search.query.paths import PathLookup, is_url
+from search.query.query import Query
 from search.query.repositories import RepositoryNames
 from search.query.suggestions import find_suggestions
 from search.records import Record
+from search.summary.of_query import QuerySummary
+from search.summary.subject import Subject
 from search.verdicts.finding import Finding, rank
 from search.verdicts.rule import Verdict
 
@@ -25,15 +35,20 @@ _MOST_NOISE_COMMITS_JUDGED = 10
 class Answer:
     """Iterate once for the events; `coverage` is final after that. Raises BadQuery when made."""
 
-    def __init__(self, index: Index, query: Query, known_gaps: Coverage, arrived_after: int = 0) -> None:
-        self.query = query = checked(query)
+    def __init__(self, index: Index, asked: Query, known_gaps: Coverage, arrived_after: int = 0) -> None:
+        self.query = query = read_error(asked)
         self._repositories = RepositoryNames(index)
         self._disputed: set[tuple[str, str]] = set()
         self.filters = Filters(index, self._repositories, query)
-        self.lookups: Sequence[Lookup] = find_lookups(index, query, self._repositories)
+        lookups = find_lookups(index, query, self._repositories)
+        self._summary = QuerySummary(index, self._repositories, self.filters, query)
+        self.lookups: Sequence[Lookup] = self._summary.added_to(lookups)
+        self.filters.remarks += self._summary.remarks
+        self.notes = error_notes(asked) + similar_path_notes(query.text or "", lookups)
+        """On how the query was read."""
         self.coverage = known_gaps._replace(searched=index.totals(self.filters.commits))
         self._index = index
-        self._names_page = any(isinstance(lookup, PathLookup) for lookup in self.lookups)
+        self._names_page = any(isinstance(lookup, PathLookup) for lookup in lookups)
         path_groups = [] if self._names_page else self.filters.path_groups
         self._scope = self.filters.candidates().narrowed(path_groups)._replace(arrived_after=arrived_after)
         only = self.lookups[0] if len(self.lookups) == 1 else None
@@ -49,6 +64,11 @@ class Answer:
     def __iter__(self) -> Iterator[Event]:
         for event in self._events:  # noqa: UP028 (`yield from` would end the answer at a `break`)
             yield event
+
+    @property
+    def subjects(self) -> list[Subject]:
+        """The summary: the likeliest few things that the query can mean."""
+        return self._summary.subjects
 
     def records(self) -> Iterator[Record]:
         return (record for event in self for record in event.records)
@@ -69,12 +89,15 @@ class Answer:
 
     def _judge_candidates(self) -> Generator[Event, None, None]:
         selections = self._selections(noise=self.filters.shows_noise)
-        for commit in self._index.candidates(
-            *selections, oldest_first=self.query.oldest_first, prefilter=self._prefilter
-        ):
-            event = self._judge(commit)
-            if event.findings or event.noise:
-                yield event
+        # A page's own history comes before the commits that only mention its URL.
+        first = 1 if self._names_page and is_url(self.query.text or "") else len(selections)
+        for wanted, done in ((selections[:first], []), (selections[first:], selections[:first])):
+            for commit in self._index.candidates(
+                *wanted, excluding=done, oldest_first=self.query.oldest_first, prefilter=self._prefilter
+            ):
+                event = self._judge(commit)
+                if event.findings or event.noise:
+                    yield event
 
     def _find_events(self) -> Iterator[Event]:
         counted = 0

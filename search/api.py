@@ -16,8 +16,15 @@ from search.activity import MonthActivity, find_months
 from search.answer import Answer
 from search.changes.listing import Changes
 from search.coverage import Coverage
+from search.query.filters import Filters
+from search.query.kinds import checked_text, read_error
 from search.query.query import Query, checked
+from search.query.repositories import RepositoryNames
+from search.summary.of_query import QuerySummary
+from search.summary.subject import Subject, Summary
 from search.verdicts.rule import Verdict
+
+_SUMMARY_ROWS = 10
 
 
 class History:
@@ -50,6 +57,18 @@ class History:
     def search(self, query: Query | str, *, arrived_after: int = 0) -> Answer:
         """The history of a symbol, page or commit, as events. Raises BadQuery."""
         return Answer(self.index, checked(query), self._gaps, arrived_after)
+
+    def summary(self, query: Query | str) -> list[Summary]:
+        """A row for each definition or page that the query can mean, the likeliest first. Raises BadQuery."""
+        return [subject.row for subject in self.subjects(query)]
+
+    def subjects(self, query: Query | str) -> list[Subject]:
+        """The same, with all that text tells of each."""
+        query = read_error(checked(query))
+        checked_text(query)
+        repositories = RepositoryNames(self.index)
+        filters = Filters(self.index, repositories, query)
+        return QuerySummary(self.index, repositories, filters, query, query.limit or _SUMMARY_ROWS).subjects
 
     def export(self, query: Query) -> Answer:
         """A search or, without a text, every changed file, noise included."""

@@ -31,9 +31,8 @@ class Coverage(NamedTuple):
     @property
     def has_gaps_in_commits(self) -> bool:
         held = self.searched
-        return any(
-            (held.cut_commits, held.announced_commits, held.rewritten_commits, held.unfiltered_commits)
-        )
+        doubtful = (held.rewritten_commits, held.unfiltered_commits, held.unchecked_commits)
+        return any((held.cut_commits, held.announced_commits, *doubtful))
 
     def __str__(self) -> str:
         return self.text()
@@ -92,6 +91,7 @@ class Coverage(NamedTuple):
         elif self.relevant:
             cut += " and may hide changes to these files"
         rewritten = 'from Pipermail, which rewrites "a@b" as "a at b"'
+        unchecked = 'filled by dsearch 0.1, perhaps falsely from a shallow clone; run "dsearch fill" again'
         gaps = (
             (held.cut_commits, "mail was", "mails were", cut),
             (held.announced_commits, "commit was", "commits were", "announced without a diff"),
@@ -102,5 +102,6 @@ class Coverage(NamedTuple):
             (self.failed_months, "month", "months", "failed to download"),
             (self.pending_months, "month is", "months are", "not crawled yet"),
             (held.unfiltered_commits, "commit", "commits", "could not be filtered for noise"),
+            (held.unchecked_commits, "commit was", "commits were", unchecked),
         )
         return [f"{counted(number, one, many)} {rest}." for number, one, many, rest in gaps if number]

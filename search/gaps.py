@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from indexer.index.interface import AnyOf, Field, Index, Selection, Totals
+from indexer.index.interface import FILES_UNKNOWN, AnyOf, Field, Index, Selection, Totals
 from indexer.model import SHORTENED
 from search.event import Event
 from search.query.kinds import HashLookup, Lookup
@@ -36,7 +36,8 @@ class AnswerFiles:
         whole = index.totals(in_repositories)
         if not self._paths or len(self._paths) > _MOST_PATHS:
             return whole
-        in_files = index.totals(in_repositories.narrowed([self._path_terms(index)]))
+        may_touch_files = [*self._path_terms(index), (Field.KIND, FILES_UNKNOWN)]
+        in_files = index.totals(in_repositories.narrowed([may_touch_files]))
         # An announced commit may have touched any file. Files without a diff are mostly other files.
         return in_files._replace(announced_commits=whole.announced_commits, files_without_diff=0)
 

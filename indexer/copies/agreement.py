@@ -83,9 +83,10 @@ def _hides_a_deletion(ours: Mapping[str, FileChange], theirs: Mapping[str, FileC
     """A rename takes the place of a deletion only if the other copy may have been cut before the addition."""
     for renamed in ours.values():
         deleted, added = theirs.get(renamed.old_path), theirs.get(renamed.path)
-        if deleted and deleted.hunks and _is_removal(deleted) and renamed.old_path not in ours:
-            if not added or (added.complete and deleted.complete):
-                return True
+        if not (deleted and deleted.hunks and _is_removal(deleted)) or renamed.old_path in ours:
+            continue
+        if not added or (added.complete and deleted.complete):
+            return True
     return False
 
 

@@ -9,13 +9,22 @@ from typing import Any, NamedTuple
 from indexer.code.declarations import Kind, candidate_names
 from indexer.code.languages import is_test
 from indexer.diff.net_lines import changed_lines
-from indexer.index.interface import DISPUTED, GENERATED, HASH_PREFIX, Field, Totals, declared_term, name_term
+from indexer.index.interface import (
+    DISPUTED,
+    FILES_UNKNOWN,
+    GENERATED,
+    HASH_PREFIX,
+    Field,
+    Totals,
+    declared_term,
+    name_term,
+)
 from indexer.index.words import find_terms, fold, split_name
 from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Provenance, Rendering, Status, path_ending
 from indexer.store.packing import pack
 
 WHOLE, ANNOUNCED = -1, -2
-NOISE_RULES_FAILED, CLIPPED, STRIPPED, REWRITTEN, IN_DOUBT = 1, 2, 4, 8, 16
+NOISE_RULES_FAILED, CLIPPED, STRIPPED, REWRITTEN, IN_DOUBT, MAYBE_SHALLOW = 1, 2, 4, 8, 16, 32
 """A clone can repair all but the first, so a greater sum than that means an incomplete commit."""
 _HUNKS, _RENDERING = map(FileChange._fields.index, ("hunks", "rendering"))
 _TUPLES_OF_FILE = [place for place, default in enumerate(FileChange("")) if isinstance(default, tuple)]
@@ -33,7 +42,7 @@ class Facts(NamedTuple):
     gap: int
     """WHOLE, ANNOUNCED, or for a cut mail the number of files that have no diff."""
     flaws: int
-    """The sum of CLIPPED, STRIPPED, REWRITTEN, NOISE_RULES_FAILED and IN_DOUBT, as far as they apply."""
+    """The sum of CLIPPED, STRIPPED and the other flags above, as far as they apply."""
     arrival: int
 
 
@@ -48,6 +57,8 @@ def find_facts(commit: Commit) -> Facts:
     flaws = NOISE_RULES_FAILED if commit.noise_rules_failed else 0
     if commit.disputed or commit.provenance == Provenance.UNCHECKED_CLONE:
         flaws |= IN_DOUBT
+    if commit.provenance == Provenance.UNCHECKED_CLONE and {file.status for file in files} == {Status.ADDED}:
+        flaws |= MAYBE_SHALLOW
     for file in files:
         flaws |= CLIPPED * (CLIP in file.hunks) | STRIPPED * file.stripped | REWRITTEN * file.rewritten
     return Facts(commit.date, commit.position, gap, flaws, commit.arrival)
@@ -66,6 +77,7 @@ def sum_facts(dates: Collection[int], gaps: Mapping[int, int], flaws: Mapping[in
         clipped_commits=sum(count for flaw, count in flaws.items() if flaw & CLIPPED),
         rewritten_commits=sum(count for flaw, count in flaws.items() if flaw & REWRITTEN),
         unfiltered_commits=sum(count for flaw, count in flaws.items() if flaw & NOISE_RULES_FAILED),
+        unchecked_commits=sum(count for flaw, count in flaws.items() if flaw & MAYBE_SHALLOW),
     )
 
 
@@ -143,6 +155,8 @@ def _kinds(commit: Commit) -> Iterator[str]:
         yield GENERATED
     if commit.disputed:
         yield DISPUTED
+    if commit.extent == Extent.PARTIAL:
+        yield FILES_UNKNOWN
 
 
 def _terms(values: Iterable[str]) -> set[bytes]:

@@ -37,7 +37,7 @@ class Field(StrEnum):
     NAME = "name"
     """`name_term`, by which copies of a commit meet."""
     KIND = "kind"
-    """GENERATED, for a commit with generated files, and DISPUTED."""
+    """GENERATED, for a commit with generated files, DISPUTED, and FILES_UNKNOWN for Extent.PARTIAL."""
     FULL_REPO = "full_repo"
     """The repository's name, a tab, and its fuller name."""
     DECLARED = "declared"
@@ -46,7 +46,7 @@ class Field(StrEnum):
     """Paths that were added, removed, renamed or copied."""
 
 
-GENERATED, DISPUTED = "generated", "disputed"
+GENERATED, DISPUTED, FILES_UNKNOWN = "generated", "disputed", "files_unknown"
 
 
 def name_term(repo: str, digits: str) -> str:
@@ -104,6 +104,8 @@ class Totals(NamedTuple):
     rewritten_commits: int = 0
     unfiltered_commits: int = 0
     """A noise rule failed on them, so their noise shows as changes."""
+    unchecked_commits: int = 0
+    """Version 0.1 filled them, and they only add files. So did a shallow clone's oldest commit."""
 
 
 NotUnderstood = list[tuple[int, str]]

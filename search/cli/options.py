@@ -71,6 +71,7 @@ query_options = _all_of(
         default=None,
         help="By default, case counts when QUERY has a capital.",
     ),
+    click.option("--body", is_flag=True, help="Also the commits that edited lines inside the definition."),
 )
 filter_options = _all_of(
     click.option(

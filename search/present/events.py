@@ -117,12 +117,16 @@ def _explain_gap(commit: Commit, finding: Finding) -> str:
 
 
 def _warn_of_cut(commit: Commit, first: Finding, verdict: Verdict) -> str:
-    """A definition can move to any file; a generated page's member cannot."""
-    if verdict != Verdict.REMOVED or not first.of_symbol or first.file.is_generated:
+    """A definition can move between any two files; a generated page's member cannot."""
+    if not first.of_symbol or first.file.is_generated:
         return ""
-    unseen = sum(not file.complete and file.status != Status.REMOVED for file in commit.own_files)
-    return (
-        f"the mail was cut short, so it may have moved to one of {counted(unseen, 'unseen file')}"
-        if unseen
-        else ""
-    )
+    unseen = [file for file in commit.own_files if not file.complete]
+    if verdict == Verdict.REMOVED:
+        way, others = "to", sum(file.status != Status.REMOVED and file.stated_signs != "-" for file in unseen)
+    elif verdict == Verdict.ADDED:
+        way, others = "from", sum(file.status != Status.ADDED and file.stated_signs != "+" for file in unseen)
+    else:
+        return ""
+    if not others:
+        return ""
+    return f"the mail was cut short, so it may have moved {way} one of {counted(others, 'unseen file')}"

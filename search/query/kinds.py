@@ -10,7 +10,8 @@ from indexer.index.interface import HASH_PREFIX, AnyOf, Field, Index
 from indexer.model import Commit, Extent, FileChange, same_hash
 from search.present.safe_text import encodable
 from search.query.matcher import Matcher, TextMatcher
-from search.query.paths import PathLookup, find_paths
+from search.query.pasted_errors import name_in_error
+from search.query.paths import PathLookup, find_paths, is_at_url, is_url
 from search.query.query import Query
 from search.query.repositories import RepositoryNames
 from search.verdicts.file import judge_file
@@ -93,11 +94,30 @@ def hash_lookup(index: Index, text: str) -> HashLookup | None:
     return HashLookup(index, found[1]) if found else None
 
 
+def read_error(query: Query) -> Query:
+    """A pasted error stands for the name in it."""
+    may_be_error = query.text and not query.regex and query.read_as is None
+    name = name_in_error(query.text or "") if may_be_error else None
+    return query._replace(text=name) if name else query
+
+
+def error_notes(asked: Query) -> list[str]:
+    name = read_error(asked).text
+    return [f"Read as {name}, the name in that error."] if name != asked.text else []
+
+
+def similar_path_notes(text: str, lookups: Sequence[Lookup]) -> list[str]:
+    paths = [path for lookup in lookups if isinstance(lookup, PathLookup) for path in lookup.paths]
+    if not paths or not is_url(text) or any(is_at_url(path, text) for path in paths):
+        return []
+    return [f"No page with that URL's whole path is held, only the similar {min(paths)}."]
+
+
 def find_lookups(index: Index, query: Query, repositories: RepositoryNames) -> list[Lookup]:
     """Where two lookups find the same file, the earlier one's finding stands."""
     if query.text is None:
         return [EveryFile()]
-    text = _checked_text(query)
+    text = checked_text(query)
     if query.regex:
         return [SymbolLookup(index, query)]
     lookups: list[Lookup] = []
@@ -117,7 +137,7 @@ def find_lookups(index: Index, query: Query, repositories: RepositoryNames) -> l
 
 
 def make_matcher(query: Query) -> Matcher:
-    text = _checked_text(query)
+    text = checked_text(query)
     if not query.regex:
         return TextMatcher(text, case_sensitive=is_case_sensitive(query))
     from search.query.regex import RegexMatcher, has_capital  # only this kind of query pays for RE2
@@ -132,7 +152,7 @@ def is_case_sensitive(query: Query) -> bool:
     return query.case_sensitive
 
 
-def _checked_text(query: Query) -> str:
+def checked_text(query: Query) -> str:
     text = encodable(query.text or "")
     if len(text) > limits.QUERY_CHARACTERS:
         raise BadQuery(f"the query is past the length limit of {limits.QUERY_CHARACTERS:,} characters")

@@ -125,6 +125,17 @@ def _as_folder(text: str) -> str:
     return text.removeprefix("./").strip("/") + "/"
 
 
+def is_url(text: str) -> bool:
+    return _URL.fullmatch(text.strip()) is not None
+
+
+def is_at_url(path: str, url: str) -> bool:
+    found = _URL.fullmatch(url.strip())
+    return found is not None and fold(f"/{path}").endswith(
+        tuple(fold(f"/{end}") for end in _spellings(found[1]))
+    )
+
+
 def is_page(path: str) -> bool:
     return path.endswith(_PAGE_ENDINGS)
 

@@ -1,7 +1,7 @@
 """The commits that edited the lines inside a definition, as `git log -L` finds them.
 
-The file's diffs are applied in turn, to learn where the definition is in the end. From there its range of lines
-is followed back, from each blob to the one that the diff was made against. Where that chain breaks, the
+The file's diffs are applied in turn, to learn where the definition is in the end. From there its range of
+lines is followed back, from each blob to the one that the diff was made against. Where that chain breaks, the
 definition is looked up again in the text of that time.
 """
 

@@ -77,9 +77,9 @@ def _first_start(main: Definition, group: Sequence[Definition]) -> Commit | None
     """Back through the stays that overlap or touch, as when a header was renamed."""
     start = main.start
     for other in sorted(group, key=lambda d: d.start.order if d.start else (), reverse=True):
-        if start and (not other.end or other.end.order >= start.order):
-            if not other.start or other.start.order < start.order:
-                start = other.start
+        reaches_start = start is not None and (not other.end or other.end.order >= start.order)
+        if start and reaches_start and (not other.start or other.start.order < start.order):
+            start = other.start
     return start
 
 
@@ -90,12 +90,19 @@ def _as_ended(subject: Subject, main: Definition, commit: Commit) -> Subject:
         subject = subject._replace(state=State.MOVED)
     elif not main.declaration.scope:
         new_name = _name_in_uses(main.parts, commit)
-    elif not main.start and language_of(main.path).has_overloads and main.declaration.kind == Kind.METHOD:
-        if main.last_edit and main.last_edit.file.status != Status.REMOVED:
-            subject = subject._replace(remark="an overload from before the mail that is held may remain")
+    elif _may_have_other_overloads(main):
+        subject = subject._replace(remark="an overload from before the mail that is held may remain")
     if new_name and new_name != subject.name:
         return subject._replace(later=[Subject(new_name, subject.kind, subject.repo, "", State.PRESENT)])
     return subject
+
+
+def _may_have_other_overloads(definition: Definition) -> bool:
+    is_overloadable = (
+        language_of(definition.path).has_overloads and definition.declaration.kind == Kind.METHOD
+    )
+    file_remains = definition.last_edit is not None and definition.last_edit.file.status != Status.REMOVED
+    return is_overloadable and file_remains and not definition.start
 
 
 def _renamed_in_place(definition: Definition) -> str:

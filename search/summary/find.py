@@ -210,7 +210,8 @@ class Summariser:
         return []
 
     def _with_later_names(self, subject: Subject, summarise: Callable[[str], list[Subject]]) -> Subject:
-        later, last = [], subject
+        later: list[Subject] = []
+        last = subject
         while last.later and last.ended and len(later) < _MOST_RENAMES:
             named, ended = last.later[0], last.ended
             held = (

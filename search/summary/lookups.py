@@ -1,4 +1,4 @@
-"""The records that a summary adds to a search: of a name that source never spells, and of a definition's body."""
+"""The records that a summary adds to a search: of a name that source never spells, and of its body."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

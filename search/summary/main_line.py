@@ -15,7 +15,7 @@ _DEFAULT_BRANCHES = (
 
 
 class MainLine:
-    """A filter on repository or list narrows it, and one on branch replaces the default. Dates do not count."""
+    """A filter on repository or list narrows it, and one on branch replaces it. Dates do not count."""
 
     def __init__(self, index: Index, repositories: RepositoryNames, filters: Filters) -> None:
         self.index = index

@@ -5,7 +5,7 @@ from functools import cached_property
 from indexer.index.interface import Index
 from search.present.wording import counted
 from search.query.filters import Filters
-from search.query.kinds import Lookup, is_case_sensitive
+from search.query.kinds import Lookup, SymbolLookup, is_case_sensitive
 from search.query.paths import PathLookup
 from search.query.query import Query
 from search.query.repositories import RepositoryNames
@@ -47,9 +47,17 @@ class QuerySummary:
     def _of_name(self) -> list[Subject]:
         return self._summariser.of_name(self._text) if self._query.read_as != "page" else []
 
-    def declaration_lookups(self) -> list[Lookup]:
+    def added_to(self, lookups: list[Lookup]) -> list[Lookup]:
+        """In one file, a declaration's finding stands over an edit's, and an edit's over a mere use's."""
+        others = [lookup for lookup in lookups if not isinstance(lookup, SymbolLookup)]
+        mentions = [lookup for lookup in lookups if isinstance(lookup, SymbolLookup)]
+        if others or not mentions:
+            return lookups
+        return [*self._declaration_lookups(), *self._body_lookups(), *mentions]
+
+    def _declaration_lookups(self) -> list[Lookup]:
         """For a qualified name. A bare one stands on its declaration's line, where any search finds it."""
-        if len(parse_name(self._text)) < 2 or self._of_path:
+        if len(parse_name(self._text)) < 2 and not self._query.body:
             return []
         lookups: list[Lookup] = []
         if files := {path for subject in self._of_name for path in subject.files}:
@@ -58,7 +66,7 @@ class QuerySummary:
             lookups.append(DeclarationLookup(declared))
         return lookups
 
-    def body_lookups(self) -> list[Lookup]:
+    def _body_lookups(self) -> list[Lookup]:
         if not self._query.body:
             return []
         from search.summary.body import find_body_history  # few searches need it
@@ -72,7 +80,7 @@ class QuerySummary:
             self.remarks.append("No definition of that name is held, so it has no body to follow.")
         if any(history.breaks for history in histories):
             self.remarks.append(
-                "The file's diffs do not form an unbroken chain, so the body was found again from hunks' context."
+                "The chain of the file's diffs breaks, so the body was found again from a hunk's context."
             )
         if missing := sum(history.without_diff for history in histories):
             self.remarks.append(

@@ -129,14 +129,13 @@ class Trace:
         """Where the commit that ended it declares what may be the same thing."""
         if not definition.end or definition.successor:
             return
-        language, name = language_of(definition.path), definition.declaration.name
+        name = definition.declaration.name
         for file in definition.end.own_files:
             if file.copied_from == definition.path:
                 yield file, definition.declaration  # what a copy keeps is in no hunk
-            elif file.plus and name in file.hunks and file.path != definition.path and not is_test(file.path):
-                if language_of(file.path).separator == language.separator:
-                    edit = self._edit(file)
-                    yield from ((file, found) for found in edit.new if _may_be_moved(definition, edit, found))
+            elif file.plus and name in file.hunks and _is_other_source(file.path, definition.path):
+                edit = self._edit(file)
+                yield from ((file, found) for found in edit.new if _may_be_moved(definition, edit, found))
 
     def _moved_to(self, definition: Definition) -> Definition | None:
         paths = {file.path for file, _ in self._added_elsewhere(definition)}
@@ -152,6 +151,10 @@ class Trace:
             return other.declaration.kind == known.kind, similarity(definition.path, other.path)
 
         return max(options, key=closeness, default=None)
+
+
+def _is_other_source(path: str, original: str) -> bool:
+    return path != original and language_of(path).rules is language_of(original).rules and not is_test(path)
 
 
 def _may_be_moved(definition: Definition, edit: Edit, found: Declaration) -> bool:

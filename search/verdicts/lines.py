@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from indexer.code.declarations import Declaration, find_declarations
 from indexer.code.languages import find_declared
 from indexer.diff.net_lines import cancel, changed_lines
 from indexer.model import CLIP, FileChange, Mark
@@ -26,6 +27,7 @@ class Block(NamedTuple):
 class Lines:
     def __init__(self, file: FileChange) -> None:
         self.file = file
+        self._declarations: dict[str, list[Declaration]] = {}
         self.raw = file.hunks.split("\n")
         self.readable = file.rendering.text.split("\n") if file.rendering and file.rendering.text else None
 
@@ -53,6 +55,11 @@ class Lines:
         if self.file.rendering and self.file.is_generated:
             return self.file.rendering.declared.get(number)
         return find_declared(self.file.path, self.written(number))
+
+    def declarations(self, side: str) -> list[Declaration]:
+        if side not in self._declarations:
+            self._declarations[side] = find_declarations(self.file.path, self.raw, side)
+        return self._declarations[side]
 
     @cached_property
     def declared_in_context(self) -> set[str | None]:

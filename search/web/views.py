@@ -149,6 +149,7 @@ def _as_json(answer: Answer) -> Iterator[str]:
         yield f",{line}" if number else line
     coverage = answer.coverage
     numbers = {**coverage._asdict(), "searched": coverage.searched._asdict()}
+    numbers["relevant"] = coverage.relevant._asdict() if coverage.relevant else None
     yield f'], "coverage": {json.dumps({"text": str(coverage), **numbers})}}}\n'
 
 

@@ -142,7 +142,7 @@ def test_a_shallow_clone_adds_nothing_false_and_a_full_one_repairs_an_older_fill
     assert "the clone is shallow" in dsearch("fill", shallow.folder, exits=2).stderr
     assert dsearch.records("kept", exits=1) == []
     dsearch.load(as_filled_in_format_1(shallow, digits))
-    assert pick(dsearch.records("kept"), "verdict") == [("added",)]
+    assert "perhaps falsely from a shallow clone" in dsearch("kept").stdout
     assert dsearch("fill", repository.folder).stderr == "Filled 1 commit.\n"
     assert dsearch.records("kept", exits=1) == []
     assert pick(dsearch.records("late_gear"), "verdict", "disputed") == [("removed", False)]

@@ -1,7 +1,5 @@
 """The coverage line names only the gaps that bear on the answer."""
 
-import pytest
-
 from search import Query
 from tests.support.library import history_of
 from tests.support.mails import commit_mail, cut_before, fake_hash, file_diff, summary_mail
@@ -46,7 +44,6 @@ def test_gaps_that_may_touch_the_answers_files_are_named(new_index):
         assert line(history, fake_hash("turn")) == "1 change in 5 commits, 2025-03-04."
 
 
-@pytest.mark.xfail(strict=True, reason="the index has no term for a mail that ends before naming its files")
 def test_a_mail_cut_before_it_names_its_files_bears_on_its_whole_repository():
     unnamed = cut_before(commit_mail(file_diff("x.py", "a\n", "b\n")), " x.py |")
     with history_of(TURN, unnamed) as history:

@@ -1,16 +1,23 @@
 """`dsearch search`, the default command."""
 
-from typing import Any
+import sys
+from typing import Any, NoReturn
 
 import click
 
 from search.answer import Answer
+from search.api import History
 from search.cli import options
 from search.cli.open_history import open_history
 from search.cli.output import finish, print_rows
+from search.cli.pager import paged
+from search.cli.terminal import EXIT_NOTHING_FOUND, note
 from search.cli.text.events import print_events
+from search.cli.text.summary import print_summary
+from search.query.kinds import error_notes
 from search.query.query import Query
 from search.records import Record
+from search.summary.subject import Summary
 
 TEXT_LIMIT = 20
 
@@ -21,31 +28,53 @@ TEXT_LIMIT = 20
 @options.filter_options
 @options.order_options
 @options.diff_option
+@click.option("--summary", is_flag=True, help="Only what became of the name or page, without its history.")
 @options.format_option
 @options.data_options
-def command(diff: bool, form: str, **fields: Any) -> None:
-    """Show when a symbol, page or commit changed, newest first.
+def command(diff: bool, summary: bool, form: str, **fields: Any) -> None:
+    """Say what became of a name or page, then show when it changed, newest first.
 
-    QUERY is a whole identifier or literal text, with * as a wildcard in names; a path, its tail or
-    a site's URL; or a commit, built-from or blob hash. Text shows 20 commits unless -n is given.
+    QUERY is a name, which may be qualified, or an error message that holds one; literal text, with * as a
+    wildcard in names; a path, its tail, a folder or a site's URL; or a commit, built-from or blob hash.
+    Text shows 20 commits unless -n is given.
 
     \b
     Examples:
       dsearch prefetch_scope
+      dsearch "AttributeError: module 'tvm.te' has no attribute 'create_schedule'"
+      dsearch tvm.contrib.nvcc.get_target_compute_version --body
       dsearch 'tvm::tir::*' --since 2025-08 --verdict removed
       dsearch classtvm_1_1Bool.html --diff
       dsearch search export        (a symbol that shares a command's name)
     """
     query = Query(**fields)
-    if form == "text":
-        query = query._replace(limit=query.limit or TEXT_LIMIT)
-    with open_history() as history:
-        answer = history.search(query)
+    with open_history() as history, paged():
+        if summary:
+            _print_summary_alone(history, query, form)
         if form == "text":
-            print_events(answer, query.text or "", diff=diff)
+            answer = history.search(query._replace(limit=query.limit or TEXT_LIMIT))
+            print_summary(answer.subjects, answer.notes)
+            print_events(answer, answer.query.text or "", diff=diff)
+            remarks = answer.filters.remarks
         else:
+            answer = history.search(query)
             print_rows(form, Record._fields, answer.records())
-        finish(answer.coverage, form, _suggestions(answer), answer.filters.remarks)
+            remarks = [*answer.notes, *answer.filters.remarks]
+        finish(answer.coverage, form, _suggestions(answer), remarks)
+
+
+def _print_summary_alone(history: History, query: Query, form: str) -> NoReturn:
+    subjects = history.subjects(query)
+    notes = error_notes(query)
+    if not subjects:
+        notes.append(f"No definition, page or folder of that name is held, in {history.coverage().span()}.")
+    if form == "text":
+        print_summary(subjects, notes, is_alone=True)
+    else:
+        print_rows(form, Summary._fields, (subject.row for subject in subjects))
+        for text in notes:
+            note(text)
+    sys.exit(0 if subjects else EXIT_NOTHING_FOUND)
 
 
 def _suggestions(answer: Answer) -> list[list[str]]:

@@ -12,6 +12,7 @@ _COLOURS: dict[str, str] = {
     Verdict.ADDED: "green",
     Verdict.REMOVED: "red",
     Verdict.CHANGED: "yellow",
+    Verdict.EDITED: "yellow",
     Verdict.MOVED: "cyan",
     Verdict.UNKNOWN: "magenta",
     "+": "green",

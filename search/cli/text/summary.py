@@ -4,29 +4,28 @@ from collections.abc import Sequence
 
 from search.cli.text.style import paint, say
 from search.present.summary import state_sentence, view_subject
-from search.present.wording import short_hash
+from search.present.wording import short_hash, short_title
 from search.query.dates import iso_day
 from search.summary.subject import Subject
-from search.verdicts.lines import shorten
 
 _TITLE_WIDTH = 90
 
 
-def print_summary(subjects: Sequence[Subject], notes: Sequence[str] = ()) -> None:
+def print_summary(subjects: Sequence[Subject], notes: Sequence[str], *, is_alone: bool = False) -> None:
     for subject in subjects[:1]:
         view = view_subject(subject)
         say(paint(view.sentence, subject.state, bold=True))
         for label, commit in view.milestones:
-            disputed = " (disputed)" if commit.disputed else ""
-            facts = f"{iso_day(commit.date)}  {short_hash(commit.hash)}{disputed}  {shorten(commit.subject, width=_TITLE_WIDTH)}"
+            name = short_hash(commit.hash) + (" (disputed)" if commit.disputed else "")
+            facts = f"{iso_day(commit.date)}  {name}  {short_title(commit.subject, _TITLE_WIDTH)}"
             say("  ", paint(f"{label:<9}", label), paint(facts))
         for detail in view.details:
             say("  ", paint(detail))
     for subject in subjects[1:]:
-        commit = f" ({short_hash(subject.ended.hash)})" if subject.ended else ""
+        ended = f" ({short_hash(subject.ended.hash)})" if subject.ended else ""
         place = "" if subject.path == subject.name else f"  {subject.path}"
-        say("Also: ", paint(state_sentence(subject).removesuffix(".") + commit), paint(place, dim=True))
+        say("Also: ", paint(state_sentence(subject).removesuffix(".") + ended), paint(place, dim=True))
     for note in notes:
         say(paint(note))
-    if subjects or notes:
+    if (subjects or notes) and not is_alone:
         say()
