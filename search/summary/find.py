@@ -1,7 +1,7 @@
 """Decides what a query can mean, and sums up each meaning, the likeliest first."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 from indexer.code.declarations import Kind
@@ -23,7 +23,7 @@ from search.summary.places import (
     paths_below,
     paths_that_may_spell,
 )
-from search.summary.subject import State, Subject
+from search.summary.subject import DiffLines, State, Subject
 from search.summary.tracing import Trace
 from search.summary.uses import summarise_uses
 
@@ -165,7 +165,7 @@ class Summariser:
             (subject.repo, bound[0].name), []
         )
         return subject._replace(
-            kind=bound[0].kind, path=bound[0].path, lines=[*subject.lines, *bound[0].lines]
+            kind=bound[0].kind, path=bound[0].path, lines=[*subject.lines, *_before_the_end(bound[0].lines, subject)]
         )
 
     def _below_package(self, name: Parts) -> list[Subject]:
@@ -244,6 +244,11 @@ def _absolute_target(binding: Definition) -> Parts:
         return split_name(target)
     folders = module_of(binding.path.rpartition("/")[0] + "/__init__.py")
     return (*folders[: len(folders) - dots + 1], *split_name(target[dots:]))
+
+
+def _before_the_end(found: Sequence[DiffLines], subject: Subject) -> list[DiffLines]:
+    """Once a binding is gone, what becomes of its definition is no part of its history."""
+    return [lines for lines in found if not subject.ended or lines.commit.order < subject.ended.order]
 
 
 def _recency(subject: Subject) -> int:

@@ -36,9 +36,9 @@ def find_replacement(lines: Lines, removed: Sequence[int], matcher: Matcher) -> 
 def _substitutes(lines: Lines, number: int, matcher: Matcher) -> Iterator[str]:
     """Names that turn this line into an added line of its block."""
     parts = _around_matches(lines.text(number), matcher)
-    if len(parts) < 2:
-        return
     block = lines.block(number)
+    if len(parts) < 2 or number not in block.removed:  # it may have cancelled against another class's line
+        return
     # A block that was rewritten line for line pairs by position.
     for other in lines.opposite(number, 1 if len(block.added) == len(block.removed) else _LARGEST_BLOCK):
         text = lines.text(other)
