@@ -1,6 +1,6 @@
-"""All that dsearch knows of each language. To add one, add a row to `_LANGUAGES`.
+"""What dsearch knows of each language. To add one, add a row to `_LANGUAGES`.
 
-A diff shows only some lines of a file, so declarations are found line by line, by rules that are tried in order.
+A diff shows only some lines of a file, so declarations are found line by line, by rules tried in order.
 The index and the scanner use the same rules; the scanner then rejects what the context speaks against.
 """
 
@@ -8,9 +8,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from indexer.code.c_family import C_HEADER, C_PROSE, C_SOURCE, ENUMERATORS, JAVA, STATEMENT
 from indexer.code.paths import is_test as is_test
 from indexer.code.paths import module_by_crate, module_by_file, module_by_folders, module_by_package
-from indexer.code.rules import Holds, Kind, Rule, RuleTable
+from indexer.code.patterns import ANGLES, BACKTICK_PROSE, END, HASH_PROSE, NAME, REST, SLASH_PROSE, WORD
+from indexer.code.rules import Holds, Kind, LineRule, RuleTable, Trust
 
 MINOR_LINE_STARTS = ("#", "//", "/*", "*", "import ", "from ")
 """Comments and imports, in any language. Another line says more about a name."""
@@ -23,8 +25,8 @@ class Language(NamedTuple):
     """A pattern for comments and strings."""
     list_rules: RuleTable = RuleTable()
     """For the lines of a block that holds a list."""
-    list_cues: tuple[str, ...] = ()
-    """Text without any of these opens no such block."""
+    list_cue: str = ""
+    """A pattern that is found in every line which opens such a block."""
     separator: str = "."
     module: Callable[[list[str]], list[str]] | None = None
     """From the parts of a path, without the file's ending, to the prefix of the names in that file."""
@@ -40,155 +42,34 @@ class Language(NamedTuple):
     """From a hunk's heading and first line: whether the hunk starts in the heading's parameter list."""
 
 
-_WORD = r"[^\W\d]\w*+"
-_NAME = rf"(?P<name>{_WORD})"
-_END = r"[ \t\r\0]*+(?:$|//|/\*|#)"
-_REST = r"(?P<list>.*)"
-
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_SINGLE_QUOTED = r"'(?:[^'\\\n]|\\.)*+'?"
-_CHARACTER = r"'(?:[^'\\\n]|\\.\w{0,4})'"
-_LONG_STRING = r'"""(?s:[^"\\]++|\\.?|"(?!""))*+(?:""")?'
-_SLASH_COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
-_SLASH_PROSE = rf"{_SLASH_COMMENT}|{_LONG_STRING}|{_STRING}|{_CHARACTER}"
-_BACKTICK_PROSE = rf"{_SLASH_COMMENT}|`[^`]*+`|{_STRING}|{_SINGLE_QUOTED}"
-_HASH_PROSE = "|".join(("#.*", _LONG_STRING, _LONG_STRING.replace('"', "'"), _STRING, _SINGLE_QUOTED))
-
-# C, C++, Java and C#
-
-_STATEMENT = (
-    r"(?:return|else|new|throws?|case|delete|goto|await|yield|if|for|while|do|switch|catch|using|import|package"
-    r"|assert|friend|co_\w+|and|or|not|extends|implements|typedef|namespace|operator|sizeof)\b"
-)
-# <int, Array<T>>, up to four deep
-_ANGLES = r"<(?:[^<>;\n]++|<(?:[^<>;\n]++|<(?:[^<>;\n]++|<[^<>;\n]*+>)*+>)*+>)*+>"
-_ARGUMENTS = r"\((?:[^()\n]++|\([^()\n]*+\))*+\)"
-# template <typename T>, @Nullable or [[nodiscard]]
-_PREFIX = rf"(?:template ?{_ANGLES} ?|@(?!interface)[\w.]++(?:{_ARGUMENTS})? |\[\[[^\]\n]*+\]\] )*+"
-# std::vector<int>::iterator, or Map.Entry<K, V>[]
-_TYPE_WORD = rf"(?:::)?{_WORD}(?:(?:::|\.)\w++| ?{_ANGLES}|\[\]|\.\.\.)*+"
-# `static const Map<int, T>& `: each word that another follows. Java's `<T>` can stand among them.
-_TYPE = rf'(?:extern "C" )?(?:(?!{_STATEMENT})(?:{_TYPE_WORD}|{_ANGLES})(?:[ \t*&]++|(?<=>))(?=[\w<]|::))++'
-# What tells `void turn(int steps)` from `Gear gear(3)`.
-_TYPED_PARAMETER = rf" ?(?:void\b|\.\.\.|@|(?!new ){_TYPE_WORD}(?:[*&]++ ?| [*&]*+)[\w,)])"
-_OWNER = rf"(?P<owner>(?:\w++(?:{_ANGLES})?::)*+)"
-_TYPE_MODIFIERS = (
-    r"(?:(?:public|protected|private|internal|static|final|abstract|(?:non-)?sealed|partial|typedef) )*+"
-)
-_EXPORT_MACRO = (
-    rf"(?:(?:[A-Z][A-Z0-9_]++|alignas|__attribute__)(?:{_ARGUMENTS})? (?!final|extends|implements)(?=\w))?"
-)
-_AFTER_TYPE_NAME = rf"(?:{_ANGLES})? *+(?:\{{|:(?!:)|final|extends|implements|permits|{_END})"
-_AFTER_VARIABLE = r"(?:\[[^\]\n]*+\])*+ *+(?:: ?\d+ *)?(?:=(?!=)|;|\{|,(?=.*;))"
-_MEMBER_WORD = r"(?=(?:static|constexpr|extern|public|protected|private) )"
-_NOT_FORWARD = r"(?!(?:class|struct|union|enum|enum class) (?:[A-Z_]++ (?=[A-Z]))?[\w:]++;)"
-
-_C_TYPES = (
-    # class API Gear : public Part {
-    Rule(
-        Kind.CLASS,
-        rf"{_PREFIX}{_TYPE_MODIFIERS}(?:class|struct|union|@?interface|record(?= \w+[(<])) {_EXPORT_MACRO}"
-        rf"{_OWNER}{_NAME}(?:{_AFTER_TYPE_NAME}|\(|<[^>\n]*$)",
-        Holds.MEMBERS,
-    ),
-    # enum class Side : int { kLeft, kRight };
-    Rule(
-        Kind.ENUM,
-        rf"{_PREFIX}{_TYPE_MODIFIERS}enum\b(?: class| struct)? ?{_NAME}?(?: ?: ?[\w: ]++| implements [^{{\n]++)?"
-        rf" *+(?:\{{{_REST}|{_END})",
-        Holds.LIST,
-    ),
-)
-_C_FUNCTIONS = (
-    # Gear::Gear(int teeth)
-    Rule(Kind.CONSTRUCTOR, rf"(?:inline )?(?P<owner>(?:\w++(?:{_ANGLES})?::)++)(?P<name>~\w++)\("),
-    # void Gear::turn(int steps) {
-    Rule(
-        Kind.FUNCTION,
-        rf"{_PREFIX}{_TYPE}{_OWNER}{_NAME}(?:{_ANGLES})? ?\((?:{_TYPED_PARAMETER}|\))",
-    ),
-    # The same with its parameters on the next line, or without their names.
-    Rule(
-        Kind.FUNCTION,
-        rf"{_PREFIX}{_TYPE}{_OWNER}{_NAME}(?:{_ANGLES})? ?\((?:{_END}|(?=[A-Z][a-z]|int|bool|size_t|double|float))",
-        deepest=8,
-        needs_scope=True,
-    ),
-    # turn(int steps), with its type on the line above
-    Rule(
-        Kind.FUNCTION, rf"(?![A-Z0-9_]++\(|{_STATEMENT}){_OWNER}{_NAME}\({_TYPED_PARAMETER}", needs_scope=True
-    ),
-    # Gear() = default;
-    Rule(Kind.CONSTRUCTOR, rf"(?:virtual )?{_OWNER}(?P<name>~?[A-Za-z]\w*+) ?\(", needs_scope=True),
-)
-# static const int kGears = 5;
-_C_MEMBER = Rule(Kind.VARIABLE, rf"{_PREFIX}{_MEMBER_WORD}{_TYPE}{_OWNER}{_NAME}(?={_AFTER_VARIABLE}){_REST}")
-# int teeth{12};
-_C_VARIABLE = Rule(
-    Kind.VARIABLE,
-    rf"{_PREFIX}{_NOT_FORWARD}(?!auto\b){_TYPE}{_OWNER}{_NAME}(?={_AFTER_VARIABLE}){_REST}",
-    deepest=6,
-    needs_scope=True,
-)
-_C = RuleTable(
-    # #define GEARS 5
-    Rule(Kind.MACRO, rf"#[ \t]*define[ \t]+{_NAME}"),
-    # namespace widgets::detail {
-    Rule(Kind.NAMESPACE, rf"(?:inline )?namespace\b ?{_OWNER}{_NAME}? *(?:\{{|{_END})", Holds.SIBLINGS),
-    Rule(None, r'extern "C" *\{', Holds.SIBLINGS),
-    *_C_TYPES,
-    # typedef struct {
-    Rule(Kind.CLASS, rf"(?:typedef )?(?:struct|union) *(?:\{{|{_END})", Holds.MEMBERS),
-    # using Gears = std::vector<Gear>;
-    Rule(Kind.TYPE, rf"{_PREFIX}using {_NAME} *=", needs_scope=True),
-    # typedef void (*Turn)(int);
-    Rule(Kind.TYPE, rf"typedef [^(<\n]*+\((?:\w+ )?\* ?{_NAME}\)"),
-    # typedef int Ratio;
-    Rule(Kind.TYPE, rf"typedef .*[ *&>]{_NAME}(?:\[\w*\]|{_ARGUMENTS})?;"),
-    # } Gear;
-    Rule(Kind.TYPE, rf"\}} *{_NAME};", needs_scope=True),
-    *_C_FUNCTIONS,
-    _C_MEMBER,
-    # void (*turn)(int);
-    Rule(Kind.VARIABLE, rf"(?!{_STATEMENT})[\w *]++\(\*{_NAME}\) ?\(", deepest=6, needs_scope=True),
-    _C_VARIABLE,
-    # An enumerator whose enum is out of sight: kReverse = 1,
-    Rule(Kind.CONSTANT, rf"(?P<name>k[A-Z]\w*+|[A-Z][A-Z0-9_]++) = [-\w<|() ]++,{_END}"),
-)
-_JAVA = RuleTable(Rule(None, r"namespace ", Holds.SIBLINGS), *_C_TYPES, *_C_FUNCTIONS, _C_MEMBER, _C_VARIABLE)
-# kLeft = 1, kRight,
-_ENUMERATORS = RuleTable(
-    Rule(Kind.CONSTANT, rf"{_PREFIX}(?={_WORD} *+(?:[,;=({{}}]|{_END})){_REST}", deepest=12)
-)
-_C_PROSE = rf'R"(?P<mark>\w*)\((?s:.*?)(?:\)(?P=mark)"|\Z)|{_SLASH_COMMENT}|{_STRING}|{_CHARACTER}'
-
 # Python
 
+# gears.Gear
+_ALIASED = rf"(?:(?P<target>(?!None|True|False){WORD}(?:\.\w++)*+){END})"
+# A line that ends in a comma is a parameter or an argument, unless it opens a bracket after ` = `.
+_ASSIGNED = r"""(?:: [^=\n]++| )= .*[(\[{]|(?: *=(?!=)|: *[\w"'(])(?!.*,\r?$)"""
+
 _PYTHON = RuleTable(
-    # def turn(steps):
-    Rule(Kind.FUNCTION, rf"(?:async )?def {_NAME} *[(\[]"),
-    Rule(Kind.CLASS, rf"(?:c?p?def )?class {_NAME} *[(:\[]", Holds.MEMBERS),
+    # def turn(self, steps):
+    LineRule(Kind.FUNCTION, rf"(?:async )?def {NAME}\((?:self|cls)\b"),
+    # Without `self`, it may be nested in a function.
+    LineRule(Kind.FUNCTION, rf"(?:async )?def {NAME} *[(\[]", trust=Trust.LIKELY),
+    LineRule(Kind.CLASS, rf"(?:c?p?def )?class {NAME} *[(:\[]", Holds.MEMBERS, Trust.LIKELY),
     # Cython: cdef inline int turn(int steps):
-    Rule(Kind.FUNCTION, rf"cp?def (?:[\w.\[\]]++[ *]++)*+{_NAME}\("),
-    Rule(None, r"(?:if|elif|else|try|except|finally|with)\b", Holds.SIBLINGS),
+    LineRule(Kind.FUNCTION, rf"cp?def (?:[\w.\[\]]++[ *]++)*+{NAME}\("),
+    LineRule(None, r"(?:if|elif|else|try|except|finally|with)\b", Holds.SIBLINGS, deepest=8),
     # from .gears import Gear, turn as spin
-    Rule(Kind.IMPORT, rf"(?:from (?P<target>[\w.]++) )?import \(?{_REST}", Holds.LIST, 8, needs_scope=True),
-    # Cog = gears.Gear
-    Rule(
-        Kind.VARIABLE,
-        rf"{_NAME} = (?P<target>(?!None|True|False){_WORD}(?:\.\w++)*+){_END}",
-        Holds.CODE,
-        8,
-        True,
-    ),
-    # ratio: float = 2.5, but not a parameter or an argument, which ends in a comma
-    Rule(Kind.VARIABLE, rf"{_NAME}(?: *=(?!=)|: *[\w\"'(])(?!.*,\r?$(?<![(\[{{].))", Holds.CODE, 4, True),
-    Rule(Kind.VARIABLE, rf"{_NAME}(?: +=(?!=)|: [^=\n]++= )(?=.*[(\[{{])", Holds.CODE, 4, True),
+    LineRule(Kind.IMPORT, rf"(?:from (?P<target>[\w.]++) )?import \(?{REST}", Holds.LIST, Trust.DOUBTFUL, 8),
+    # TEETH = 12
+    LineRule(Kind.VARIABLE, rf"(?P<name>[A-Z][A-Z0-9_]++) = {_ALIASED}?", trust=Trust.LIKELY, deepest=8),
+    # ratio: float = 2.5
+    LineRule(Kind.VARIABLE, rf"{NAME}(?: = {_ALIASED}|{_ASSIGNED})", trust=Trust.DOUBTFUL, deepest=4),
     # low, high = 1, 5
-    Rule(Kind.VARIABLE, r"(?P<list>\w++(?:, \w++)++) = ", deepest=0),
+    LineRule(Kind.VARIABLE, r"(?P<list>\w++(?:, \w++)++) = ", deepest=0),
+    code_heading=r"(?:async )?def \w++\((?!self\b|cls\b)|[\w.]++(?:\(| = )",
 )
 # Gear, turn as spin,
-_IMPORTED = RuleTable(Rule(Kind.IMPORT, rf"(?=[\w, ]++[)\\]?{_END}){_REST}"))
+_IMPORTED = RuleTable(LineRule(Kind.IMPORT, rf"(?=[\w, ]++[)\\]?{END}){REST}"))
 
 
 def _starts_in_python_parameters(heading: str, first_line: str) -> bool:
@@ -202,116 +83,121 @@ def _starts_in_python_parameters(heading: str, first_line: str) -> bool:
 # pub(crate) async, or private[widgets] final
 _MODIFIERS = r'(?:(?:[a-z]++(?:\([\w: ]++\)|\[\w++\])?|@\w++|"C") ){0,5}?'
 _RUST = RuleTable(
-    Rule(Kind.FUNCTION, rf"{_MODIFIERS}fn {_NAME}"),
-    Rule(Kind.CLASS, rf"{_MODIFIERS}(?:struct|trait|union) {_NAME}", Holds.MEMBERS),
-    Rule(Kind.ENUM, rf"{_MODIFIERS}enum {_NAME}(?:[^{{\n]*+\{{{_REST})?", Holds.LIST),
-    Rule(Kind.CLASS, rf"{_MODIFIERS}mod {_NAME}", Holds.ITEMS),
-    Rule(Kind.TYPE, rf"{_MODIFIERS}type {_NAME}"),
-    Rule(Kind.CONSTANT, rf"{_MODIFIERS}(?:const|static(?: mut| ref)?) {_NAME}:"),
-    Rule(Kind.MACRO, rf"macro_rules! {_NAME}"),
+    LineRule(Kind.FUNCTION, rf"{_MODIFIERS}fn {NAME}"),
+    LineRule(Kind.CLASS, rf"{_MODIFIERS}(?:struct|trait|union) {NAME}", Holds.MEMBERS),
+    LineRule(Kind.ENUM, rf"{_MODIFIERS}enum {NAME}(?:[^{{\n]*+\{{{REST})?", Holds.LIST),
+    LineRule(Kind.CLASS, rf"{_MODIFIERS}mod {NAME}", Holds.ITEMS),
+    LineRule(Kind.TYPE, rf"{_MODIFIERS}type {NAME}"),
+    LineRule(Kind.CONSTANT, rf"{_MODIFIERS}(?:const|static(?: mut| ref)?) {NAME}:"),
+    LineRule(Kind.MACRO, rf"macro_rules! {NAME}"),
     # pub use gears::{Gear, turn};
-    Rule(Kind.IMPORT, rf"pub use (?P<target>(?:\w++::)*+)\{{?{_REST}", Holds.LIST),
+    LineRule(Kind.IMPORT, rf"pub use (?P<target>(?:\w++::)*+)\{{?{REST}", Holds.LIST),
     # impl<T> Turn for Gear<T> {
-    Rule(None, rf"(?:unsafe )?impl(?:{_ANGLES})? (?:.* for )?&?(?:\w++::)*+{_NAME}", Holds.MEMBERS),
-    Rule(None, r'extern "C" \{', Holds.SIBLINGS),
+    LineRule(None, rf"(?:unsafe )?impl(?:{ANGLES})? (?:.* for )?&?(?:\w++::)*+{NAME}", Holds.MEMBERS),
+    LineRule(None, r'extern "C" \{', Holds.SIBLINGS),
     # pub teeth: u32,
-    Rule(Kind.VARIABLE, rf"pub {_NAME}: "),
+    LineRule(Kind.VARIABLE, rf"pub {NAME}: "),
 )
 _GO = RuleTable(
     # func (g *Gear) Turn() {
-    Rule(Kind.FUNCTION, rf"func (?:\((?:\w++ )?\*?(?P<owner>\w++)[^)\n]*+\) )?{_NAME}", deepest=0),
-    Rule(Kind.CLASS, rf"type {_NAME}(?:\[.*\])? (?:struct|interface)", deepest=0),
-    Rule(Kind.TYPE, rf"type {_NAME}", deepest=0),
-    Rule(Kind.CONSTANT, rf"const (?:{_NAME}|\()", Holds.LIST, deepest=0),
-    Rule(Kind.VARIABLE, rf"var (?:{_NAME}|\()", Holds.LIST, deepest=0),
+    LineRule(Kind.FUNCTION, rf"func (?:\((?:\w++ )?\*?(?P<owner>\w++)[^)\n]*+\) )?{NAME}", deepest=0),
+    LineRule(Kind.CLASS, rf"type {NAME}(?:\[.*\])? (?:struct|interface)", deepest=0),
+    LineRule(Kind.TYPE, rf"type {NAME}", deepest=0),
+    LineRule(Kind.CONSTANT, rf"const {NAME}", deepest=0),
+    LineRule(Kind.VARIABLE, rf"var {NAME}", deepest=0),
+    LineRule(Kind.CONSTANT, r"const \(", Holds.LIST, deepest=0),
+    LineRule(Kind.VARIABLE, r"var \(", Holds.LIST, deepest=0),
 )
 _JAVASCRIPT = RuleTable(
     # export default class Gear {
-    Rule(Kind.CLASS, rf"{_MODIFIERS}(?:class|interface) {_NAME}", Holds.MEMBERS),
-    Rule(Kind.FUNCTION, rf"{_MODIFIERS}function\*? {_NAME}"),
-    Rule(Kind.ENUM, rf"{_MODIFIERS}enum {_NAME}"),
-    Rule(Kind.TYPE, rf"{_MODIFIERS}type {_NAME}(?:{_ANGLES})? ="),
+    LineRule(Kind.CLASS, rf"{_MODIFIERS}(?:class|interface) {NAME}", Holds.MEMBERS),
+    LineRule(Kind.FUNCTION, rf"{_MODIFIERS}function\*? {NAME}"),
+    LineRule(Kind.ENUM, rf"{_MODIFIERS}enum {NAME}"),
+    LineRule(Kind.TYPE, rf"{_MODIFIERS}type {NAME}(?:{ANGLES})? ="),
     # async turn(steps: number): void {
-    Rule(
+    LineRule(
         Kind.FUNCTION,
-        rf"(?:[a-z]++ ){{0,4}}(?!{_STATEMENT}|function\b){_NAME}\([^()\n]*+\)(?:: [^=;\n]+)? \{{{_END}",
+        rf"(?:[a-z]++ ){{0,4}}(?!{STATEMENT}|function\b){NAME}\([^()\n]*+\)(?:: [^=;\n]+)? \{{{END}",
         deepest=4,
     ),
     # export const ratio = 2.5;
-    Rule(Kind.VARIABLE, rf"(?:export )?(?:const|let|var) {_NAME}", deepest=0),
+    LineRule(Kind.VARIABLE, rf"(?:export )?(?:const|let|var) {NAME}", deepest=0),
 )
 _KEYWORDS = RuleTable(
-    Rule(
+    LineRule(
         Kind.CLASS,
-        rf"{_MODIFIERS}(?:class|object|trait|struct|protocol|module|interface) {_NAME}",
+        rf"{_MODIFIERS}(?:class|object|trait|struct|protocol|module|interface) {NAME}",
         Holds.MEMBERS,
     ),
-    Rule(Kind.FUNCTION, rf"{_MODIFIERS}(?:def|fun|func|function|sub) (?:{_ANGLES} )?(?:\w++\.)?{_NAME}"),
+    LineRule(Kind.FUNCTION, rf"{_MODIFIERS}(?:def|fun|func|function|sub) (?:{ANGLES} )?(?:\w++\.)?{NAME}"),
 )
 _SCALA = RuleTable(
     *_KEYWORDS.rules,
-    Rule(Kind.TYPE, rf"{_MODIFIERS}(?:type|typealias) {_NAME}", deepest=4, needs_scope=True),
-    Rule(Kind.VARIABLE, rf"{_MODIFIERS}va[lr] {_NAME}", deepest=4, needs_scope=True),
+    LineRule(Kind.TYPE, rf"{_MODIFIERS}(?:type|typealias) {NAME}", trust=Trust.DOUBTFUL, deepest=4),
+    LineRule(Kind.VARIABLE, rf"{_MODIFIERS}va[lr] {NAME}", trust=Trust.DOUBTFUL, deepest=4),
 )
 _SHELL = RuleTable(
-    Rule(Kind.FUNCTION, rf"function {_NAME}"), Rule(Kind.FUNCTION, rf"{_NAME} ?\(\) *\{{?{_END}")
+    LineRule(Kind.FUNCTION, rf"function {NAME}"), LineRule(Kind.FUNCTION, rf"{NAME} ?\(\) *\{{?{END}")
 )
 _CMAKE = RuleTable(
-    Rule(Kind.FUNCTION, rf"(?:function|macro) ?\({_NAME}"),
-    Rule(Kind.VARIABLE, rf"\w*option ?\({_NAME}"),
-    Rule(None, r"(?:if|else|elseif) ?\(", Holds.SIBLINGS),
+    LineRule(Kind.FUNCTION, rf"(?:function|macro) ?\({NAME}"),
+    LineRule(Kind.VARIABLE, rf"\w*option ?\({NAME}"),
+    LineRule(None, r"(?:if|else|elseif) ?\(", Holds.SIBLINGS),
 )
 _INTERFACES = RuleTable(
-    Rule(Kind.CLASS, rf"(?:message|service|struct) {_NAME}", Holds.MEMBERS),
-    Rule(Kind.ENUM, rf"enum {_NAME}"),
-    Rule(Kind.FUNCTION, rf"rpc {_NAME}"),
+    LineRule(Kind.CLASS, rf"(?:message|service|struct) {NAME}", Holds.MEMBERS),
+    LineRule(Kind.ENUM, rf"enum {NAME}"),
+    LineRule(Kind.FUNCTION, rf"rpc {NAME}"),
 )
 _RST_DIRECTIVE = r"(?:\w+:)?(?:auto)?(?:module|class|function|method|attribute|data|exception)"
 # .. autoclass:: widgets.Gear
 _RST = RuleTable(
-    Rule(Kind.OBJECT, rf"\.\. {_RST_DIRECTIVE}:: (?P<owner>(?:\w++\.)*+){_NAME}", Holds.SIBLINGS)
+    LineRule(Kind.OBJECT, rf"\.\. {_RST_DIRECTIVE}:: (?P<owner>(?:\w++\.)*+){NAME}", Holds.SIBLINGS)
 )
 
 _LANGUAGES = (
     Language(
         "py pyi pyx pxd pxi bzl",
         _PYTHON,
-        _HASH_PROSE,
+        HASH_PROSE,
         _IMPORTED,
-        ("import (", "\\\n", "\\\r"),
+        r"import (?:\(|.{0,200}\\)",
         module=module_by_file,
         file_is_module=True,
         starts_in_parameters=_starts_in_python_parameters,
     ),
-    Language("c cu m mm", _C, _C_PROSE, _ENUMERATORS, ("enum",), "::"),
-    Language("cc cpp cxx h hh hpp hxx cuh", _C, _C_PROSE, _ENUMERATORS, ("enum",), "::", has_overloads=True),
+    Language("c cu m mm", C_SOURCE, C_PROSE, ENUMERATORS, "enum", "::"),
+    Language("cc cpp cxx", C_SOURCE, C_PROSE, ENUMERATORS, "enum", "::", has_overloads=True),
+    Language("h hh hpp hxx cuh", C_HEADER, C_PROSE, ENUMERATORS, "enum", "::", has_overloads=True),
     Language(
         "java",
-        _JAVA,
-        _SLASH_PROSE,
-        _ENUMERATORS,
-        ("enum",),
+        JAVA,
+        SLASH_PROSE,
+        ENUMERATORS,
+        "enum",
         module=module_by_package,
         file_declares_stem=True,
         has_overloads=True,
     ),
-    Language("cs", _JAVA, _SLASH_PROSE, _ENUMERATORS, ("enum",), has_overloads=True),
-    Language("rs", _RUST, _SLASH_PROSE, _ENUMERATORS, ("enum", "pub use"), "::", module_by_crate, True),
+    Language("cs", JAVA, SLASH_PROSE, ENUMERATORS, "enum", has_overloads=True),
+    Language(
+        "rs", _RUST, SLASH_PROSE, ENUMERATORS, "enum|pub use", "::", module_by_crate, file_is_module=True
+    ),
     Language(
         "go",
         _GO,
-        _BACKTICK_PROSE,
-        RuleTable(Rule(Kind.CONSTANT, _NAME, deepest=1)),
-        ("const (", "var ("),
+        BACKTICK_PROSE,
+        RuleTable(LineRule(Kind.CONSTANT, r"(?P<list>\w++(?:, \w++)*+)", deepest=1)),
+        r"(?:const|var) \(",
         module=module_by_folders,
     ),
-    Language("js jsx mjs cjs ts tsx", _JAVASCRIPT, _BACKTICK_PROSE),
-    Language("scala kt", _SCALA, _SLASH_PROSE, module=module_by_package),
-    Language("swift php groovy", _KEYWORDS, _SLASH_PROSE),
+    Language("js jsx mjs cjs ts tsx", _JAVASCRIPT, BACKTICK_PROSE),
+    Language("scala kt", _SCALA, SLASH_PROSE, module=module_by_package),
+    Language("swift php groovy", _KEYWORDS, SLASH_PROSE),
     Language("rb lua pl pm jl ex", _KEYWORDS, "#.*"),
     Language("sh bash", _SHELL, "#.*"),
     Language("cmake txt", _CMAKE, "#.*"),
-    Language("proto thrift", _INTERFACES, _SLASH_PROSE),
+    Language("proto thrift", _INTERFACES, SLASH_PROSE),
     Language("rst", _RST, is_documentation=True),
 )
 _BY_ENDING = {ending: language for language in _LANGUAGES for ending in language.endings.split()}
@@ -334,8 +220,8 @@ def module_of(path: str) -> tuple[str, ...]:
 def find_declared(path: str, line: str) -> str | None:
     """The name that a line declares, with no context. Its indent tells a constant from a local."""
     found = language_of(path).rules.match(line)
-    if not found or not found.name or found.rule.kind in (None, Kind.NAMESPACE, Kind.CONSTRUCTOR):
+    if not found or not found.name or found.rule.kind in (None, Kind.NAMESPACE):
         return None
-    if found.rule.needs_scope and line[0].isspace():
+    if found.rule.trust == Trust.DOUBTFUL and (line[0].isspace() or found.rule.kind == Kind.CONSTRUCTOR):
         return None
-    return found.owner + found.name if found.owner.endswith((".", "::")) else found.name
+    return found.written_name

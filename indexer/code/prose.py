@@ -6,17 +6,21 @@ from collections.abc import Sequence
 from indexer.code.languages import Language
 
 _QUOTES = '"""'
+# """Turns the gear, or: text = """
 _OPENS_DOCSTRING = r'[ \t]*[rbfu]*"""[^\s)\],.]|.*[=(,] *[rbfu]*"""'
+# An underline, an example, `:param steps:`, `steps : int`, or a capital and four words
 _SENTENCE = r"[ \t]*(?:-{4,}|>>> .*|:\w+ \w+:.*|\w+ : \w.*|[A-Z][a-z]*(?: [\w,`'-]+){3}.*)$"
+# Gear driver, or :param steps:
+_STARTS_AS_TEXT = r"[ \t]*(?:[A-Z][\w-]*(?: \w|\.?$)|:\w)"
 
 
 def blank_prose(language: Language, lines: Sequence[str], is_fragment: bool) -> list[str]:
     """Line for line. A string leaves `""` where it began. A fragment can begin inside a comment or string."""
-    text = "\n".join(lines)
-    if is_fragment:
-        text = _lost_opening(language, lines) + text
-    blanked = re.sub(language.prose, _blank, text).split("\n")
-    return [line.rstrip(" \t\r\0") for line in blanked]
+    opening = _lost_opening(language, lines) if is_fragment else ""
+    blanked = re.sub(language.prose, _blank, opening + "\n".join(lines))
+    if opening:
+        blanked = blanked.removeprefix('""')
+    return [line.rstrip(" \t\r\0") for line in blanked.split("\n")]
 
 
 def _blank(found: re.Match[str]) -> str:
@@ -50,9 +54,9 @@ def _starts_in_docstring(lines: Sequence[str]) -> bool:
                 return False
             if line.strip().lstrip("rbfu") != _QUOTES:
                 return not line.lstrip().startswith(_QUOTES + " ")
-            if not previous:
-                return at + 1 < len(lines) and not re.match(_SENTENCE, lines[at + 1])
-            return not previous.endswith((":", "(", ",", "\\")) and not previous.startswith("#")
+            following = lines[at + 1] if at + 1 < len(lines) else ""
+            opens = previous.endswith((":", "(", ",", "\\")) or re.match(_STARTS_AS_TEXT, following)
+            return not opens and not previous.startswith("#")
         previous = line.strip() or previous
     return any(re.match(_SENTENCE, line) for line in lines) and not any(map(_is_code, lines))
 

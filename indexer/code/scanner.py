@@ -1,26 +1,25 @@
 """Reads one side of a file, stretch by stretch, and keeps the matches that their context bears out.
 
-Scopes come from indentation, since the depth of braces is unknown in a fragment. Each line opens a block, which
-lasts until a line that is indented no further. The innermost block decides what a line can declare.
+The innermost block around a line decides what the line can declare, and gives its scope.
 """
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from indexer.code.blocks import FILE, HIDDEN, UNKNOWN, Blocks, OpenBlock, indent_of, opened_by
 from indexer.code.languages import language_of
 from indexer.code.namespaces import Namespaces
 from indexer.code.prose import blank_prose
-from indexer.code.rules import Holds, Kind, Matched, split_list
+from indexer.code.rules import Holds, Kind, Matched, Trust, split_list
 
-HIDDEN = "?"
-"""Stands in a scope for an enclosing level that the hunks do not show."""
+NEUTRAL_LINE = r"(?:public|protected|private|signals)(?: \w+)? ?:$|\{$|[)\]>]|where$"
+"""These say nothing by their indent: `public:`, a lone brace, and the `) -> int:` that ends a signature."""
 
-# These say nothing by their indent: `public:`, a lone brace, and the `) -> int:` that ends a signature.
-NEUTRAL_LINE = r"(?:public|protected|private|signals)(?: \w+)? ?:$|\{$|[)\]>]|where\b"
 _UNFINISHED = (",", "(", "[", "=", "\\")
+_FINISHED = (";", "}")
 _MEMBER_KINDS = {Kind.FUNCTION: Kind.METHOD, Kind.VARIABLE: Kind.FIELD}
-_USUAL_INDENT = 4
+_CONSTANT_NAME = r"_*[A-Z][A-Z0-9_]+|k[A-Z]\w*"
 
 
 class Declaration(NamedTuple):
@@ -39,25 +38,22 @@ class Declaration(NamedTuple):
     """What an import or an alias binds, as written."""
 
 
-class _Block(NamedTuple):
+class _Line(NamedTuple):
+    number: int
+    written: str
+    code: str
+    """Without its indent, comments and strings."""
     indent: int
-    holds: Holds
-    scope: tuple[str, ...] = ()
-    opener: Matched | None = None
-    is_before_gap: bool = False
-    """Lines were skipped since it opened, and they may have opened more blocks."""
-
-
-_FILE = _Block(-1, Holds.ITEMS)
+    previous: str
+    """The code of the last line that had any."""
 
 
 class Scanner:
-    def __init__(self, path: str, indent_step: int = _USUAL_INDENT) -> None:
+    def __init__(self, path: str, indent_step: int | None = None, is_stripped: bool = False) -> None:
         self.found: list[Declaration] = []
         self._language = language_of(path)
-        self._stem = path.rpartition("/")[2].partition(".")[0]
-        self._step = indent_step
-        self._blocks = [_FILE]
+        self._blocks = Blocks(path, indent_step)
+        self._is_stripped = is_stripped
         self._namespaces = Namespaces()
         self._has_namespaces = any(rule.kind == Kind.NAMESPACE for rule in self._language.rules.rules)
         self._has_gap = False
@@ -65,147 +61,129 @@ class Scanner:
     def skip_gap(self, heading: str, is_same_block: bool) -> None:
         """`heading` is from the next hunk's header. `is_same_block`: no top-level line was skipped."""
         self._has_gap = True
-        found = self._language.rules.match(heading)
-        is_namespace = found is not None and found.rule.kind == Kind.NAMESPACE
-        self._namespaces.skip_gap(_parts(found) if found and is_namespace and not is_same_block else ())
-        outermost = self._block_of_heading(heading, found)
-        if is_same_block and outermost.holds == Holds.MEMBERS and len(self._blocks) > 1:
-            # The heading is from the old file, so it does not know that the class was renamed.
-            seen = self._blocks[1]
-            outermost = seen if seen.indent == 0 and seen.holds == Holds.MEMBERS else outermost
-        self._blocks = [_FILE, outermost._replace(is_before_gap=True)]
-
-    def _block_of_heading(self, heading: str, found: Matched | None) -> _Block:
-        if self._language.file_declares_stem:
-            is_own = found is not None and found.rule.kind in (Kind.CLASS, Kind.ENUM)
-            if not is_own or not heading.startswith(("class", "final", "interface", "enum", "abstract")):
-                if not (found and found.name == self._stem and is_own):
-                    return _Block(0, Holds.MEMBERS, (self._stem,))
-        if re.match(r"(?:public|protected|private):|(?:async )?def \w+\((?:self|cls)\b", heading):
-            return _Block(0, Holds.MEMBERS, (HIDDEN,))
-        if found:
-            return _opened_by(found, 0, _FILE)
-        return _Block(0, Holds.CODE) if "(" in heading else _Block(0, Holds.UNKNOWN, (HIDDEN,))
+        self._blocks.skip_gap(heading, is_same_block)
+        opener = self._blocks.open[-1].opener
+        if opener and opener.rule.kind == Kind.NAMESPACE and not is_same_block:
+            self._namespaces.skip_gap(opener.parts)
+        else:
+            self._namespaces.skip_gap(())
 
     def read(self, numbers: Sequence[int], lines: Sequence[str]) -> None:
         is_neutral = re.compile(NEUTRAL_LINE).match
         codes = blank_prose(self._language, lines, self._has_gap)
         previous = ""
-        in_macro = False
-        for number, written, code in zip(numbers, lines, codes, strict=True):
-            text = code.lstrip()
-            if in_macro or text.startswith("#"):
-                if not in_macro:
+        in_directive = False
+        for number, written, indented in zip(numbers, lines, codes, strict=False):
+            code = indented.lstrip()
+            if in_directive or code.startswith("#"):
+                if not in_directive:
                     self._read_directive(number, written, previous)
-                    previous = text if text.startswith(("#ifndef", "#if !defined")) else ""
-                in_macro = text.endswith("\\")
-                continue
-            if not text:
-                continue
-            if not is_neutral(text):
-                self._read_line(number, written, indent_of(code), previous)
-            if self._has_namespaces and ("{" in text or "}" in text):
-                self._namespaces.count_braces(code, written)
-            previous = text
+                in_directive = code.endswith("\\")
+                previous = code if code.startswith("#ifndef") else ""
+            elif code:
+                indent = indent_of(indented)
+                innermost = self._blocks.open[-1]
+                is_in_code = innermost.holds is Holds.CODE and indent > innermost.indent
+                if (self._is_stripped or not is_in_code) and not is_neutral(code):
+                    self._read_line(_Line(number, written, code, indent, previous))
+                if self._has_namespaces and ("{" in code or "}" in code):
+                    self._namespaces.count_braces(code, written)
+                previous = code
 
     def _read_directive(self, number: int, line: str, previous: str) -> None:
         found = self._language.rules.match(line)
         if not found:
             return
-        has_value = bool(re.match(r"\(|[ \t]+[^\s/]", line.partition(found.name)[2]))
-        is_tested = previous.startswith("#") and found.name in previous
-        is_named_for_file = re.search(r"_(?:H|HH|HPP|INCLUDED)_*$", found.name)
-        is_guard = (is_tested and is_named_for_file) or (not has_value and is_named_for_file)
+        opens_file = not self.found and not self._has_gap
+        is_guard = opens_file and previous == f"#ifndef {found.name}" and line.rstrip().endswith(found.name)
         if not is_guard:
             self.found.append(Declaration(number, found.name, Kind.MACRO, ()))
 
-    def _read_line(self, number: int, line: str, indent: int, previous: str) -> None:
-        closed = None
-        while self._blocks[-1].indent >= indent:
-            closed = self._blocks.pop()
-        parent = self._parent(indent)
-        if parent.holds == Holds.CODE:
+    def _read_line(self, line: _Line) -> None:
+        if self._is_stripped:
+            self._read_alone(line)
             return
-        if parent.holds == Holds.LIST and self._read_list(number, line, indent, parent, previous):
+        closed = self._blocks.close(line.indent)
+        parent = self._blocks.parent(line.indent)
+        if parent.holds == Holds.LIST and self._is_past_list(line, parent):
+            parent = self._blocks.open[-1] = parent._replace(holds=Holds.MEMBERS)
+        if parent.holds == Holds.LIST:
+            self._read_list(line, parent)
+        elif parent.holds != Holds.CODE and (closed or not line.previous.endswith(_UNFINISHED)):
+            self._read_statement(line, parent, closed)
+
+    def _read_alone(self, line: _Line) -> None:
+        found = self._language.rules.match(line.written)
+        if found and not line.indent and _is_credible(found, FILE):
+            self._declare(line, found, FILE)
+        elif found and found.rule.trust != Trust.DOUBTFUL:
+            self._declare(line, found, UNKNOWN)
+
+    def _read_statement(self, line: _Line, parent: OpenBlock, closed: OpenBlock | None) -> None:
+        found = self._language.rules.match(line.written)
+        if found and line.code.startswith("}"):
+            self._read_name_after_block(line, found, parent, closed)
             return
-        parent = self._parent(indent)
-        if previous.endswith(_UNFINISHED) and closed is None:
+        block = OpenBlock(line.indent, Holds.CODE)
+        if found and _is_credible(found, parent):
+            self._declare(line, found, parent)
+            block = opened_by(found, line.written, parent)
+            is_member = found.rule.kind in (Kind.FUNCTION, Kind.CONSTRUCTOR)
+            if is_member and parent.holds == Holds.UNKNOWN and line.indent > parent.indent + 1:
+                # So the block that is out of sight is a class, and its other members count too.
+                self._blocks.open.append(OpenBlock(line.indent - 1, Holds.MEMBERS, parent.scope))
+        elif self._language.is_documentation:
             return
-        found = self._language.rules.match(line)
-        if found and line.lstrip().startswith("}") and closed and closed.opener and not closed.opener.name:
-            self._name_last_type(found.name, closed)
-        if found and self._is_credible(found, parent):
-            self._declare(number, found, parent)
-            self._blocks.append(_opened_by(found, indent, parent))
-        elif self._language.is_documentation or (parent.holds == Holds.UNKNOWN and not found):
+        if not line.code.endswith(_FINISHED):
+            self._blocks.open.append(block)
+
+    def _read_name_after_block(
+        self, line: _Line, found: Matched, parent: OpenBlock, closed: OpenBlock | None
+    ) -> None:
+        """`} Gear;` names the members of a `typedef struct {` above it."""
+        if closed is None or closed.holds == Holds.CODE or parent.holds == Holds.UNKNOWN:
             return
-        else:
-            self._blocks.append(_Block(indent, Holds.CODE))
-
-    def _parent(self, indent: int) -> _Block:
-        block = self._blocks[-1]
-        if block.is_before_gap and block.holds != Holds.CODE and indent > block.indent + self._step:
-            if block.holds == Holds.LIST and block.opener and block.opener.rule.kind == Kind.IMPORT:
-                return block
-            scope = block.scope if block.scope[-1:] == (HIDDEN,) else (*block.scope, HIDDEN)
-            return _Block(block.indent, Holds.UNKNOWN, scope)
-        return block
-
-    def _read_list(self, number: int, line: str, indent: int, parent: _Block, previous: str) -> bool:
-        """False when the list is over: a Java enum goes on with members."""
-        found = self._language.list_rules.match(line)
-        is_member = not found and self._language.rules.match(line)
-        if is_member or (previous.endswith(";") and not parent.is_before_gap):
-            self._blocks[-1] = parent._replace(holds=Holds.MEMBERS)
-            return False
-        if found and parent.opener and self._is_constructor(line, parent):
-            self._blocks[-1] = parent._replace(holds=Holds.MEMBERS)
-            return False
-        if found and parent.opener:
-            self._declare_list(number, found.list or found.name, parent.opener, parent.scope)
-            self._blocks.append(_Block(indent, Holds.CODE))
-        return True
-
-    def _is_constructor(self, line: str, parent: _Block) -> bool:
-        return bool(parent.scope) and line.lstrip().startswith(parent.scope[-1] + "(")
-
-    def _name_last_type(self, name: str, block: _Block) -> None:
-        """`typedef struct {` gets its name only after its members."""
-        depth = len(block.scope)
+        depth = len(parent.scope)
         for at in reversed(range(len(self.found))):
-            member = self.found[at]
-            if member.line <= self._unnamed_line:
+            scope = self.found[at].scope
+            if scope[: depth + 1] != (*parent.scope, HIDDEN) or closed.scope[depth:] != (HIDDEN,):
                 break
-            self.found[at] = member._replace(scope=(*member.scope[:depth], name, *member.scope[depth:]))
+            self.found[at] = self.found[at]._replace(scope=(*parent.scope, found.name, *scope[depth + 1 :]))
+        self._declare(line, found, parent)
 
-    _unnamed_line = -1
-
-    def _is_credible(self, found: Matched, parent: _Block) -> bool:
-        if parent.holds == Holds.UNKNOWN and found.rule.needs_scope:
+    def _is_past_list(self, line: _Line, block: OpenBlock) -> bool:
+        """A Java enum goes on with members after its constants."""
+        if line.previous.endswith(";"):
+            return True
+        found = self._language.rules.match(line.written)
+        if not found or not block.opener or block.opener.rule.kind != Kind.ENUM:
             return False
-        if found.rule.kind == Kind.IMPORT:
-            return not parent.scope or parent.holds == Holds.ITEMS
-        if found.rule.kind == Kind.CONSTRUCTOR:
-            return _is_named_for_class(found, parent)
-        return True
+        return found.name == block.opener.name or not self._language.list_rules.match(line.written)
 
-    def _declare(self, number: int, found: Matched, parent: _Block) -> None:
+    def _read_list(self, line: _Line, block: OpenBlock) -> None:
+        found = self._language.list_rules.match(line.written)
+        if found and block.opener:
+            self._declare_list(line.number, found.list, block.opener, block.scope)
+            if line.code.count("(") > line.code.count(")") or line.code.endswith(("{", "=")):
+                self._blocks.open.append(OpenBlock(line.indent, Holds.CODE))
+
+    def _declare(self, line: _Line, found: Matched, parent: OpenBlock) -> None:
         kind = found.rule.kind
-        if kind is None:
-            return
         if kind == Kind.NAMESPACE:
-            if found.name:
-                self._add(number, found.name, kind, (), "", _parts(found)[:-1])
-            self._namespaces.enter(_parts(found))
+            self._declare_namespace(line.number, found)
             return
-        scope = parent.scope + _owners(found)
-        if found.name:
-            self._add(number, found.name, _exact_kind(found, kind, parent), scope, found.target)
-        else:
-            self._unnamed_line = number - 1
+        scope = parent.scope + found.owners
+        if kind and found.name:
+            self._add(line.number, found.name, _exact_kind(found, kind, parent), scope, found.target)
         if found.list:
-            inner = (*scope, found.name) if kind == Kind.ENUM and found.name else scope
-            self._declare_list(number, found.list, found, inner)
+            inner = opened_by(found, line.written, parent).scope if kind == Kind.ENUM else scope
+            self._declare_list(line.number, found.list, found, inner)
+
+    def _declare_namespace(self, number: int, found: Matched) -> None:
+        if found.name:
+            self._add(number, found.name, Kind.NAMESPACE, ())
+            self.found[-1] = self.found[-1]._replace(namespace=self._namespaces.names + found.owners)
+        self._namespaces.enter(found.parts)
 
     def _declare_list(self, number: int, text: str, opener: Matched, scope: tuple[str, ...]) -> None:
         kind = opener.rule.kind or Kind.VARIABLE
@@ -213,57 +191,36 @@ class Scanner:
             kind = Kind.CONSTANT
         elif kind == Kind.VARIABLE and scope:
             kind = Kind.FIELD
+        source = opener.target
+        if source and not source.endswith((".", "::")):
+            source += "."
         for name, written in split_list(text):
-            joint = "." if opener.target and not opener.target.endswith((".", "::")) else ""
-            self._add(
-                number, name, kind, scope, opener.target + joint + written if kind == Kind.IMPORT else ""
-            )
+            self._add(number, name, kind, scope, source + written if kind == Kind.IMPORT else "")
 
-    def _add(
-        self,
-        number: int,
-        name: str,
-        kind: Kind,
-        scope: tuple[str, ...],
-        target: str,
-        inner: tuple[str, ...] = (),
-    ) -> None:
+    def _add(self, number: int, name: str, kind: Kind, scope: tuple[str, ...], target: str = "") -> None:
         is_whole = not (self._has_gap and self._has_namespaces)
-        self.found.append(
-            Declaration(number, name, kind, scope, self._namespaces.names + inner, is_whole, target)
-        )
+        self.found.append(Declaration(number, name, kind, scope, self._namespaces.names, is_whole, target))
 
 
-def indent_of(line: str) -> int:
-    line = line.expandtabs(_USUAL_INDENT)
-    return len(line) - len(line.lstrip())
+def _is_credible(found: Matched, parent: OpenBlock) -> bool:
+    is_sure = found.rule.trust == Trust.SURE
+    if parent.holds == Holds.UNKNOWN:
+        return is_sure
+    if found.rule.kind == Kind.IMPORT:
+        return parent.holds == Holds.ITEMS
+    if found.rule.kind == Kind.CONSTRUCTOR:
+        return is_sure or _is_named_for_class(found, parent)
+    return True
 
 
-def _owners(found: Matched) -> tuple[str, ...]:
-    """`Gear<T>::Tooth::` gives Gear, Tooth."""
-    return tuple(re.findall(r"(\w+)(?:<.*?>)?(?:::|\.|$)", found.owner)) if found.owner else ()
+def _is_named_for_class(found: Matched, parent: OpenBlock) -> bool:
+    return (parent.scope + found.owners)[-1:] == (found.name,)
 
 
-def _parts(found: Matched) -> tuple[str, ...]:
-    return (*_owners(found), found.name) if found.name else ()
-
-
-def _opened_by(found: Matched, indent: int, parent: _Block) -> _Block:
-    holds = found.rule.holds
-    if holds == Holds.SIBLINGS:
-        return _Block(indent, parent.holds, parent.scope)
-    is_scope = found.rule.kind in (Kind.CLASS, Kind.ENUM, None)
-    return _Block(indent, holds, parent.scope + (_parts(found) if is_scope else ()), found)
-
-
-def _is_named_for_class(found: Matched, parent: _Block) -> bool:
-    return (parent.scope + _owners(found))[-1:] == (found.name.lstrip("~"),)
-
-
-def _exact_kind(found: Matched, kind: Kind, parent: _Block) -> Kind:
+def _exact_kind(found: Matched, kind: Kind, parent: OpenBlock) -> Kind:
     if kind == Kind.FUNCTION and _is_named_for_class(found, parent):
         return Kind.CONSTRUCTOR
-    if kind == Kind.VARIABLE and re.fullmatch(r"_*[A-Z][A-Z0-9_]+|k[A-Z]\w*", found.name):
+    if kind == Kind.VARIABLE and re.fullmatch(_CONSTANT_NAME, found.name):
         return Kind.CONSTANT
     is_member = found.owner or parent.holds != Holds.ITEMS
     return _MEMBER_KINDS.get(kind, kind) if is_member else kind

@@ -1,12 +1,13 @@
 """One file's hunks, line by line, alike for generated pages and for files that people write."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from indexer.code.declarations import Declaration, find_declarations
-from indexer.code.languages import find_declared
+from indexer.code.declarations import Declaration, Kind, find_declarations
+from indexer.code.languages import language_of
 from indexer.diff.net_lines import cancel, changed_lines
 from indexer.model import CLIP, FileChange, Mark
 
@@ -14,6 +15,8 @@ SURE = (Mark.REAL, Mark.REPEATED)
 DOUBTFUL = (Mark.CLIPPED, Mark.AMBIGUOUS)
 EXCERPT_CHARACTERS = 300
 _ELLIPSIS = "…"
+# These repeat a name that is declared elsewhere, or that every file of a project opens.
+_NOT_DECLARING = (Kind.IMPORT, Kind.NAMESPACE, Kind.CONSTRUCTOR)
 
 
 class Block(NamedTuple):
@@ -27,9 +30,10 @@ class Block(NamedTuple):
 class Lines:
     def __init__(self, file: FileChange) -> None:
         self.file = file
-        self._declarations: dict[str, list[Declaration]] = {}
         self.raw = file.hunks.split("\n")
         self.readable = file.rendering.text.split("\n") if file.rendering and file.rendering.text else None
+        self._declarations: dict[str, list[Declaration]] = {}
+        self._names_by_line: dict[str, dict[int, str]] = {}
 
     @cached_property
     def changed(self) -> list[int]:
@@ -51,15 +55,36 @@ class Lines:
         """As a reader sees it. A line of nothing but markup is given as written."""
         return (self.readable[number] if self.readable else "") or self._key(number)
 
+    def declarations(self, side: str) -> list[Declaration]:
+        """In source: those on the changed lines of one side, and on context lines."""
+        if side not in self._declarations:
+            self._declarations[side] = find_declarations(self.file.path, self.raw, side, self.file.stripped)
+        return self._declarations[side]
+
     def declares(self, number: int) -> str | None:
+        """The first name that a line declares, qualified as far as the line spells it."""
         if self.file.rendering and self.file.is_generated:
             return self.file.rendering.declared.get(number)
-        return find_declared(self.file.path, self.written(number))
+        language = language_of(self.file.path)
+        line = self.raw[number][1:]
+        found = language.rules.match(line)
+        may_declare = found and found.rule.kind and found.rule.kind not in _NOT_DECLARING
+        # Most lines stop here, which spares the scan of their file.
+        if not may_declare and not (self._may_hold_list and language.list_rules.match(line)):
+            return None
+        name = self._declared_names("-" if self.side(number) == "-" else "+").get(number)
+        return found.written_name if found and found.name == name else name
 
-    def declarations(self, side: str) -> list[Declaration]:
-        if side not in self._declarations:
-            self._declarations[side] = find_declarations(self.file.path, self.raw, side)
-        return self._declarations[side]
+    @cached_property
+    def _may_hold_list(self) -> bool:
+        cue = language_of(self.file.path).list_cue
+        return bool(cue and re.search(cue, self.file.hunks))
+
+    def _declared_names(self, side: str) -> dict[int, str]:
+        if side not in self._names_by_line:
+            last_first = reversed(self.declarations(side))
+            self._names_by_line[side] = {d.line: d.name for d in last_first if d.kind not in _NOT_DECLARING}
+        return self._names_by_line[side]
 
     @cached_property
     def declared_in_context(self) -> set[str | None]:

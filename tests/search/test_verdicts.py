@@ -3,7 +3,6 @@
 import pytest
 
 from bench.gitbox import clip
-from indexer.code.languages import find_declared
 from tests.support.library import judge_edit, records_of
 from tests.support.mails import commit_mail, cut_before, file_diff, strip_whitespace
 
@@ -112,35 +111,6 @@ def test_a_bullet_in_stripped_context_is_not_a_removal():
 def test_a_stripped_line_that_stays_open_is_unknown():
     assert stripped_verdict("- alpha\n  beta\n", "- alpha\n", "beta") == ["unknown"]
     assert stripped_verdict("- alpha\n+ beta\nold\n", "- alpha\n+ beta\nolder\n", "alpha") == ["unknown"]
-
-
-@pytest.mark.parametrize(
-    ("path", "line", "name"),
-    [
-        ("a.py", "    async def turn(self):", "turn"),
-        ("a.py", "RATIO: int = 3", "RATIO"),
-        ("a.py", "    ratio = 3", None),
-        ("a.h", "class API_EXPORT Gear : public Part {", "Gear"),
-        ("a.h", "class Gear;", None),
-        ("a.h", "  virtual Array<int> Turn(const Gear& gear) = 0;", "Turn"),
-        ("a.h", "  int64_t teeth;", "teeth"),
-        ("a.h", "#define GEAR_MAX 3", "GEAR_MAX"),
-        ("a.cc", "void Gear::Turn(int by) {", "Gear::Turn"),
-        ("a.cc", 'constexpr const char* kName = "gear";', "kName"),
-        ("a.cc", "  return Turn(by);", None),
-        ("a.cc", "  Gear gear(teeth, 3);", None),
-        ("a.cc", "  auto gear = Make(3);", None),
-        ("a.cc", "  std::cout << Turn();", None),
-        ("A.java", "    public static <T> List<T> turn(int by) {", "turn"),
-        ("a.rs", "    pub(crate) async fn turn(&self) {", "turn"),
-        ("a.go", "func (g *Gear) Turn() {", "Turn"),
-        ("a.ts", "export default class Gear {", "Gear"),
-        ("a.ts", "  if (ready) {", None),
-        ("a.rst", ".. autoclass:: widgets.Gear", "widgets.Gear"),
-    ],
-)
-def test_definitions_in_source(path, line, name):
-    assert find_declared(path, line) == name
 
 
 def test_a_call_that_is_assigned_to_part_of_its_name_is_only_a_use():
