@@ -10,6 +10,7 @@ from indexer.code.declarations import Kind, candidate_names
 from indexer.code.languages import is_test
 from indexer.diff.net_lines import changed_lines
 from indexer.index.interface import (
+    ANY_CLASS,
     DISPUTED,
     FILES_UNKNOWN,
     GENERATED,
@@ -141,7 +142,10 @@ def _declared_terms(file: FileChange) -> list[str]:
         names = [(split_name(name)[-1], Kind.OBJECT) for name in file.rendering.declared.values()]
     elif file.hunks and not is_test(file.path):
         names = candidate_names(file.path, file.hunks)
-    return [declared_term(name, file.path, kind) for name, kind in names]
+    terms = [declared_term(name, file.path, kind) for name, kind in names]
+    if file.status != Status.ADDED and any(kind == Kind.CLASS for _, kind in names):
+        terms.append(declared_term(ANY_CLASS, file.path, Kind.CLASS))
+    return terms
 
 
 def _came_or_went(file: FileChange) -> tuple[str, ...]:

@@ -54,6 +54,10 @@ def name_term(repo: str, digits: str) -> str:
     return f"{repo} {digits if is_revision(digits) else digits[:HASH_PREFIX]}"
 
 
+ANY_CLASS = "*"
+"""Stands for a name in one more term, of a file whose changed lines declare any class."""
+
+
 def declared_term(name: str, path: str, kind: str) -> str:
     """The terms of one name stand together, and list the files that ever declared it."""
     return f"{fold(name)}\t{path}\t{kind}"

@@ -42,6 +42,8 @@ def view_subject(subject: Subject) -> SummaryView:
 
 def state_sentence(subject: Subject) -> str:
     name, new_name = subject.name, subject.later[-1].name if subject.later else ""
+    if not subject.ended and subject.state == State.UNKNOWN:
+        return f"No definition of {name} is held."
     if not subject.ended:
         since = f", since {iso_day(subject.added.date)}" if subject.added else ""
         return f"{name} is present{since}."

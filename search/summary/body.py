@@ -5,19 +5,18 @@ lines is followed back, from each blob to the one that the diff was made against
 definition is looked up again in the text of that time.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from indexer.code.declarations import Declaration, declarations_in_file, end_of
 from indexer.code.languages import find_declared
-from indexer.index.interface import HASH_PREFIX, LATEST, Selection
-from indexer.model import Commit, FileChange, Status
+from indexer.model import FileChange, Status
 from search.summary.definitions import Definition
 from search.summary.edits import fits
-from search.summary.file_text import Patched, Text, patch
-from search.summary.files import PathSet
-from search.summary.main_line import MainLine, path_terms
+from search.summary.file_history import blob_key, file_history
+from search.summary.file_text import Patched, Text
+from search.summary.main_line import MainLine
 from search.summary.subject import DiffLines
 
 _LONGEST_UNSEEN_STRETCH = 20  # lines; past that, another member of the class has likely begun
@@ -31,19 +30,13 @@ class BodyHistory(NamedTuple):
     """Commits that changed the file while it had the definition, but whose diff is missing."""
 
 
-class _Version(NamedTuple):
-    commit: Commit
-    file: FileChange
-
-
 def find_body_history(main_line: MainLine, definition: Definition) -> BodyHistory:
-    versions = _in_chain_order(list(_versions(main_line, definition))[::-1])
-    patches = list(_patches(versions))
+    versions = file_history(main_line, definition.repo, definition.path, definition.end)
     sought = definition.declaration
     ranges_by_blob: dict[str, list[range]] = {}
     edits, breaks, without_diff = [], 0, 0
-    for (commit, file), patched in reversed(list(zip(versions, patches, strict=True))):
-        new_ranges = ranges_by_blob.get(_blob(file.new_blob))
+    for commit, file, patched in reversed(versions):
+        new_ranges = ranges_by_blob.get(blob_key(file.new_blob))
         if new_ranges is None:
             new_ranges = _locate(definition.path, patched.new, sought)
             breaks += bool(new_ranges and ranges_by_blob)
@@ -58,63 +51,10 @@ def find_body_history(main_line: MainLine, definition: Definition) -> BodyHistor
         if lines:
             edits.append(DiffLines(commit._replace(files=()), file.path, lines))
             sought = _under_its_old_name(definition.path, sought, patched.old, old_ranges)
-        if file.old_blob and (old_ranges or new_ranges or _blob(file.new_blob) in ranges_by_blob):
-            ranges_by_blob[_blob(file.old_blob)] = old_ranges
+        if file.old_blob and (old_ranges or new_ranges or blob_key(file.new_blob) in ranges_by_blob):
+            ranges_by_blob[blob_key(file.old_blob)] = old_ranges
     is_start_unseen = bool(edits) and versions[0].file.status != Status.ADDED and not definition.start
     return BodyHistory(edits, breaks + is_start_unseen, without_diff)
-
-
-def _versions(main_line: MainLine, definition: Definition) -> Iterator[_Version]:
-    """Newest first, back through renames to where the file was added."""
-    path, until = definition.path, definition.end.order if definition.end else None
-    while path:
-        wanted, earlier_path = PathSet([path]), ""
-        for commit in main_line.commits(Selection([path_terms([path])], until=until[0] if until else LATEST)):
-            if main_line.repo(commit) != definition.repo or (until and commit.order > until):
-                continue
-            file = next((mention.file for mention in wanted.mentions(commit)), None)
-            if not file or (
-                until and commit.order == until and commit is not definition.end and path != definition.path
-            ):
-                continue
-            yield _Version(commit._replace(files=()), file)
-            if file.path == path and (file.status == Status.ADDED or file.old_path):
-                earlier_path, until = file.old_path or file.copied_from, commit.order
-                break
-        path = earlier_path
-
-
-def _in_chain_order(versions: list[_Version]) -> list[_Version]:
-    """Mail does not order the commits of one second, but their blobs do."""
-    ordered = []
-    for _, group in groupby(versions, key=lambda version: version.commit.date):
-        waiting = list(group)
-        while waiting:
-            results = {_blob(version.file.new_blob) for version in waiting} - {""}
-            first = next(
-                (version for version in waiting if _blob(version.file.old_blob) not in results), waiting[0]
-            )
-            waiting.remove(first)
-            ordered.append(first)
-    return ordered
-
-
-def _patches(versions: Sequence[_Version]) -> Iterator[Patched]:
-    texts_by_blob: dict[str, Text] = {}
-    text: Text = []
-    for _, file in versions:
-        if file.status == Status.ADDED and not file.copied_from:
-            text = []
-        patched = patch(texts_by_blob.get(_blob(file.old_blob), text), file.hunks.split("\n"))
-        text = patched.new
-        if file.new_blob:
-            texts_by_blob[_blob(file.new_blob)] = text
-        yield patched
-
-
-def _blob(digits: str) -> str:
-    """Git abbreviates them more as a repository grows."""
-    return digits[:HASH_PREFIX]
 
 
 def _locate(path: str, text: Text, sought: Declaration) -> list[range]:

@@ -101,9 +101,15 @@ class Replay:
     ) -> Definition | None:
         """The same definition, or the one that continues it under another path or scope, or None."""
         old = [found for found in edit.old if definition.is_declared_by(found)]
+        overlooked = edit.overlooked(definition.declaration, "-") if not old else []
+        old += [found for found in overlooked if edit.signature(found) in definition.signatures]
         renamed = replace(definition, declaration=_with_renames(definition.declaration, edit, old))
         new = [found for found in unclaimed if renamed.is_declared_by(found)]
         unclaimed[:] = [found for found in unclaimed if found not in new]
+        if old and not new:
+            lines = {edit.lines.written(found.line).partition("(")[0] for found in old}  # with their indent
+            overlooked = edit.overlooked(renamed.declaration, "+")
+            new = [found for found in overlooked if edit.lines.written(found.line).partition("(")[0] in lines]
         signatures = _after(definition.signatures, old, new, edit)
         # An import's line also changes for the names beside it.
         stays_imported = bool(new) and all(found.kind == Kind.IMPORT for found in old + new)
@@ -162,6 +168,8 @@ def _with_renames(known: Declaration, edit: Edit, old: list[Declaration]) -> Dec
         is_same_line = any(found.line == earlier.line for earlier in old)
         if is_same_line and HIDDEN not in found.scope and found.scope and not fits(known.scope, found.scope):
             return known._replace(scope=found.scope)
+    if not old and (scope := edit.regrouped(known)):
+        return known._replace(scope=scope)
     renames = edit.new_names_of((*known.namespace, *known.scope))
     if any(fits(known.scope, found.scope) for found in edit.new):
         renames = {old_name: name for old_name, name in renames.items() if old_name not in known.scope}

@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from indexer.code.declarations import HIDDEN, Declaration, Kind
+from indexer.code.declarations import HIDDEN, Declaration, Kind, declarations_in_file
 from indexer.code.languages import find_declared, language_of
 from indexer.index.words import fold, split_name
-from indexer.model import FileChange
+from indexer.model import FileChange, Status
+from search.summary.file_text import Patched
 from search.summary.names import Parts
 from search.verdicts.lines import Lines
 
@@ -17,8 +18,9 @@ _ENCLOSING = (Kind.CLASS, Kind.ENUM, Kind.NAMESPACE)
 
 
 class Edit:
-    def __init__(self, file: FileChange, name: str) -> None:
-        """`name` matches in any letter case."""
+    def __init__(self, file: FileChange, name: str, whole_text: Callable[[], Patched]) -> None:
+        """`name` matches in any letter case. `whole_text` reads all the file's diffs, so it is a last resort."""
+        self._whole_text = whole_text
         self.file = file
         self._name = fold(name)
 
@@ -60,6 +62,21 @@ class Edit:
         """What tells it from others of its name. An import's line also changes for its neighbours."""
         return "" if declaration.kind == Kind.IMPORT else self.lines.text(declaration.line)
 
+    def overlooked(self, known: Declaration, side: str) -> list[Declaration]:
+        """Changed lines that read as this declaration, though the scanner took them for something else.
+
+        A hunk that starts inside a docstring can make it mistake code for prose, on one side or both.
+        """
+        if not self._mentions_name or self.file.is_generated:
+            return []
+        seen = {found.line for found in (self.old if side == "-" else self.new)}
+        holding = (at for at in self.lines.changed if known.name in self.lines.raw[at] and at not in seen)
+        numbers = self.lines.on_side(side, holding)
+        declaring = (
+            at for at in numbers if find_declared(self.file.path, self.lines.written(at)) == known.name
+        )
+        return [known._replace(line=at) for at in declaring]
+
     def heads_a_hunk(self, name: str) -> bool:
         """Git repeats the enclosing declaration in a hunk's header."""
         headings = (
@@ -72,6 +89,39 @@ class Edit:
         added = self.lines.on_side("+", self.lines.changed)
         word = re.compile(rf"\b{re.escape(name)}\b")
         return any(word.search(self.lines.text(at)) for at in added)
+
+    def regrouped(self, known: Declaration) -> Parts | None:
+        """A member's new scope, if a class's header came or went above it. No hunk need show the member."""
+        if not known.scope or known.scope[0] not in self._classes_cut_short:
+            return None
+        return next((new for old, new in self._scopes_of_unchanged if fits(known.scope, old)), None)
+
+    @cached_property
+    def _classes_cut_short(self) -> set[str | None]:
+        """Those that are open at the end of a hunk in the old file, where in the new file another is."""
+        names = set()
+        for hunk in (
+            self.file.hunks.split("\n@@") if self.file.status in (Status.MODIFIED, Status.RENAMED) else ()
+        ):
+            heading = hunk.partition("\n")[0].partition(" @@ ")[2]
+            tops = (re.findall(rf"\n[ {side}]([A-Za-z].*)", hunk) or [heading] for side in "-+")
+            old, new = (find_declared(self.file.path, lines[-1]) for lines in tops)
+            if old != new:
+                names.add(old)
+        return names
+
+    @cached_property
+    def _scopes_of_unchanged(self) -> list[tuple[Parts, Parts]]:
+        """Before and after, for each of the name's declarations that the diff leaves alone."""
+        old, new, places = self._whole_text()
+        scopes = []
+        for side, text, column in (("-", old, 0), ("+", new, 1)):
+            changed = {place[column] for at, place in places.items() if self.lines.side(at) == side}
+            found = declarations_in_file(self.file.path, [line or "" for line in text])
+            scopes.append(
+                [one.scope for one in found if fold(one.name) == self._name and one.line not in changed]
+            )
+        return list(zip(*scopes, strict=True)) if len(scopes[0]) == len(scopes[1]) else []
 
     def new_names_of(self, enclosing: Iterable[str]) -> dict[str, str]:
         """Those of these classes and namespaces that the diff renames. It need not show their members."""

@@ -28,6 +28,7 @@ from search.summary.tracing import Trace
 from search.summary.uses import summarise_uses
 
 _MOST_RENAMES = 8
+_FEWEST_FILES = 6
 _FILES_PER_ROW = 2  # a bare name can be declared in thousands
 
 
@@ -46,7 +47,7 @@ class Summariser:
         if not name:
             return []
         subjects = self._spelling(name) or self._below_package(name) or self._package(name)
-        subjects = subjects or self._by_uses(text, name) or self._ended_parent(name)
+        subjects = subjects or self._by_uses(text, name) or self._by_parent(name)
         return [self._with_later_names(subject, self._spelling_of) for subject in subjects[: self._rows]]
 
     def of_path(self, text: str) -> list[Subject]:
@@ -165,7 +166,9 @@ class Summariser:
             (subject.repo, bound[0].name), []
         )
         return subject._replace(
-            kind=bound[0].kind, path=bound[0].path, lines=[*subject.lines, *_before_the_end(bound[0].lines, subject)]
+            kind=bound[0].kind,
+            path=bound[0].path,
+            lines=[*subject.lines, *_before_the_end(bound[0].lines, subject)],
         )
 
     def _below_package(self, name: Parts) -> list[Subject]:
@@ -202,11 +205,17 @@ class Summariser:
         subject = None if is_plain_word else summarise_uses(self._main_line, text)
         return [subject] if subject else []
 
-    def _ended_parent(self, name: Parts) -> list[Subject]:
-        """Nothing is held of the name itself, but its class or module may be gone."""
-        for length in range(len(name) - 1, 1, -1):
-            if parents := self._spelling(name[:length]):
-                return [parent for parent in parents[:1] if parent.state != State.PRESENT]
+    def _by_parent(self, name: Parts) -> list[Subject]:
+        """Nothing is held of the name itself. If its class or module is gone, that is the answer."""
+        for length in range(len(name) - 1, 0, -1):
+            parents = self._spelling(name[:length]) if length > 1 else self._modules(name[:length])
+            if parents and _recency(parents[0]) != LATEST:
+                return parents[:1]
+            if parents:
+                parent = parents[0]
+                remark = f"{parent.name} is present, but no diff that is held shows {name[length]} in it"
+                full_name = spelled(parent.path, (*split_name(parent.name), *name[length:]))
+                return [Subject(full_name, "", parent.repo, "", State.UNKNOWN, remark=remark)]
         return []
 
     def _with_later_names(self, subject: Subject, summarise: Callable[[str], list[Subject]]) -> Subject:
@@ -230,7 +239,7 @@ class Summariser:
 
     @property
     def _most_files(self) -> int:
-        return self._rows * _FILES_PER_ROW
+        return max(self._rows * _FILES_PER_ROW, _FEWEST_FILES)
 
 
 def _new_module(moved: Mention) -> str:

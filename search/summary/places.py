@@ -9,6 +9,7 @@ from indexer.index.interface import Field, Index
 from indexer.model import SHORTENED
 from search.summary.names import Parts, ends_with, is_aside, name_of_file
 
+_DEEPEST_NESTING = 3  # a class, a class in it, and a member
 # What a bare name most likely means comes first.
 KINDS = (
     *(Kind.CLASS, Kind.ENUM, Kind.TYPE, Kind.FUNCTION, Kind.MACRO, Kind.CONSTANT),
@@ -46,27 +47,31 @@ def _is_whole(path: str) -> bool:
 def paths_that_may_spell(index: Index, name: Parts) -> list[str]:
     """For a qualified name. A member is looked for beside its class, since a rename shows no members."""
     own, of_parent = declaring_paths(index, name[-1]), declaring_paths(index, name[-2])
-    spelling = [path for path in (*own, *of_parent) if _module_spells(path, name)]
-    for length in range(len(name) - 1, max(len(name) - 4, 0), -1):
-        if files := files_named(index, name[:length]):
-            spelling += files
+    paths = [*own, *of_parent]
+    for length in range(len(name) - 1, max(len(name) - _DEEPEST_NESTING - 1, 0), -1):
+        if modules := files_named(index, name[:length]):
+            paths = modules + paths
             break
-    # Otherwise the qualifier is a class or a namespace, which only the files' lines can tell.
+    spelled_parts = {path: _parts_spelled_by(path, name) for path in paths}
+    if most := max(spelled_parts.values(), default=0):
+        return [path for path, parts in spelled_parts.items() if parts == most]
+    # The qualifier is a class or a namespace, which only the files' lines can tell.
     stems = {PurePosixPath(path).stem for path in of_parent}
     beside_parent = [path for path in own if PurePosixPath(path).stem in stems]
-    others = (path for path in (*beside_parent, *own[: len(own) * (not beside_parent)], *of_parent))
-    fitting = [path for path in others if len(name) == 2 or not module_of(path) or _is_loose(path)]
-    return list(dict.fromkeys(spelling or fitting))
+    paths = list(dict.fromkeys([*beside_parent, *of_parent[:1], *own, *of_parent]))
+    return [path for path in paths if len(name) <= _DEEPEST_NESTING or _is_loose(path)]
 
 
-def _module_spells(path: str, name: Parts) -> bool:
-    module = module_of(path)
-    return any(ends_with(module, name[:length]) for length in range(1, len(name)))
+def _parts_spelled_by(path: str, name: Parts) -> int:
+    """How many of the name's first parts the path's module ends with."""
+    module = name_of_file(path) or module_of(path)
+    return max((length for length in range(1, len(name)) if ends_with(module, name[:length])), default=0)
 
 
 def _is_loose(path: str) -> bool:
-    """Its folders say less than its full name: a Rust crate or a Go module is named in another file."""
-    return not language_of(path).file_declares_stem and not path.endswith((".py", ".pyi"))
+    """Its folders say less than its full name: C++ has namespaces, and a crate is named in another file."""
+    language = language_of(path)
+    return language.separator == "::" or not (language.file_is_module or language.file_declares_stem)
 
 
 def paths_below(paths: Iterable[str], package: Parts) -> list[str]:

@@ -1,16 +1,19 @@
 """Loads the commits that bear on a name in some files, following it wherever those files lead."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from indexer.code.declarations import HIDDEN, Declaration, Kind
 from indexer.code.languages import is_test, language_of
 from indexer.diff.similarity import similarity
-from indexer.index.interface import Field, Selection, declared_term
+from indexer.index.interface import ANY_CLASS, Field, Selection, declared_term
 from indexer.model import SHORTENED, Commit, FileChange
 from search.summary.definitions import Definition, Replay
 from search.summary.edits import Edit
+from search.summary.file_history import file_history
+from search.summary.file_text import Patched
 from search.summary.files import PathSet, renamed_to
 from search.summary.main_line import MainLine, path_terms
 
@@ -49,6 +52,7 @@ class Trace:
         names = {(self._name, path) for path in self._paths}
         for definition in self.definitions:
             enclosing = {*definition.declaration.namespace, *definition.declaration.scope} - {HIDDEN}
+            enclosing |= {ANY_CLASS} if definition.declaration.scope else set()
             names |= {(name, definition.path) for name in enclosing}
         terms = {(Field.DECLARED, declared_term(name, path, kind)) for name, path in names for kind in Kind}
         terms |= {(Field.CAME_OR_WENT, path) for path in self._paths}
@@ -116,14 +120,20 @@ class Trace:
             elif not file.is_shortened:
                 paths[id(file)] = file, file.old_path or file.copied_from or path, path
             else:
-                yield _Step(self._edit(file), path, path)
+                yield _Step(self._edit(commit, file), path, path)
         for file, old_path, path in paths.values():
-            yield _Step(self._edit(file), old_path, path)
+            yield _Step(self._edit(commit, file), old_path, path)
 
-    def _edit(self, file: FileChange) -> Edit:
+    def _edit(self, commit: Commit, file: FileChange) -> Edit:
         if id(file) not in self._edits:
-            self._edits[id(file)] = Edit(file, self._name)
+            self._edits[id(file)] = Edit(file, self._name, partial(self._whole_text, commit, file))
         return self._edits[id(file)]
+
+    def _whole_text(self, commit: Commit, file: FileChange) -> Patched:
+        versions = file_history(
+            self._main_line, self._main_line.repo(commit), file.old_path or file.path, commit
+        )
+        return next(version.patched for version in reversed(versions) if version.commit.order == commit.order)
 
     def _added_elsewhere(self, definition: Definition) -> Iterator[tuple[FileChange, Declaration]]:
         """Where the commit that ended it declares what may be the same thing."""
@@ -134,7 +144,7 @@ class Trace:
             if file.copied_from == definition.path:
                 yield file, definition.declaration  # what a copy keeps is in no hunk
             elif file.plus and name in file.hunks and _is_other_source(file.path, definition.path):
-                edit = self._edit(file)
+                edit = self._edit(definition.end, file)
                 yield from ((file, found) for found in edit.new if _may_be_moved(definition, edit, found))
 
     def _moved_to(self, definition: Definition) -> Definition | None:
