@@ -7,20 +7,23 @@ STATEMENT = (
     r"(?:return|else|new|throws?|case|delete|goto|await|yield|if|for|while|do|switch|catch|using|import|package"
     r"|assert|friend|co_\w+|and|or|not|extends|implements|typedef|namespace|operator|sizeof)\b"
 )
-_ARGUMENTS = r"\((?:[^()\n]++|\([^()\n]*+\))*+\)"
+_ARGUMENTS = r"\((?:[^()\n]++|\([^()\n]*+\))*\)"
 # template <typename T>, @Nullable or [[nodiscard]]
-_PREFIX = rf"(?:template ?{ANGLES} ?|@(?!interface)[\w.]++(?:{_ARGUMENTS})? |\[\[[^\]\n]*+\]\] )*+"
-# std::vector<int>::iterator, or Map.Entry<K, V>[]
-_TYPE_WORD = rf"(?:::)?{WORD}(?:(?:::|\.)\w++| ?{ANGLES}|\[\]|\.\.\.)*+"
-# `static const Map<int, T>& `: each word that another follows. Java's `<T>` can stand among them.
-_TYPE = rf'(?:extern "C" )?(?:(?!{STATEMENT})(?:{_TYPE_WORD}|{ANGLES})(?:[ \t*&]++|(?<=>))(?=[\w<]|::))++'
+_PREFIX = rf"(?:template ?<.*?> ?)?(?>(?:@(?!interface)[\w.]++(?:{_ARGUMENTS})? |\[\[[^\]\n]*+\]\] )*)"
+# std::vector<int>::iterator, Map.Entry<K, V>[], or the <T> before the type of a Java method
+_TYPE_WORD = rf"(?>(?:::)?(?:{WORD}|(?=<))(?:(?:::|\.)\w++| ?{ANGLES}|\[\]|\.\.\.)*)"
+# `static const Map<int, T>& `: each word that another follows
+_TYPE = rf'(?:extern "C" )?(?>(?:(?!{STATEMENT}){_TYPE_WORD}(?:[ \t*&]++|(?<=>))(?=[\w<]|::))+)'
 # What tells `void turn(int steps)` from `Gear gear(3)`.
-_TYPED_PARAMETER = rf" ?(?:void\b|\.\.\.|@|(?!new ){_TYPE_WORD}(?:[*&]++ ?| [*&]*+)[\w,)])"
-_OWNER = rf"(?P<owner>(?:\w++(?:{ANGLES})?::)*+)"
+_PARAMETER_TYPE = r"(?!new )[A-Za-z_:][\w:.]*+(?:<.*>[\w:]*+)?[\[\].]*+"
+_TYPED_PARAMETER = rf" ?(?:void\b|\.\.\.|@|{_PARAMETER_TYPE}(?:[*&]++ ?| [*&]*+)[\w,)])"
+_FLAT_ANGLES = r"(?:<[^<>\n]*+>)?"
+_OWNER = rf"(?P<owner>(?>(?:\w++{_FLAT_ANGLES}::)*))"
 # static const int Gear::teeth
 _TYPED_NAME = rf"{_PREFIX}{_TYPE}{_OWNER}(?!operator\b){NAME}"
+_BEFORE_PARAMETERS = rf"(?=[^(\n]*+\(){_TYPED_NAME}{_FLAT_ANGLES} ?\("
 _TYPE_MODIFIERS = (
-    r"(?:(?:public|protected|private|internal|static|final|abstract|(?:non-)?sealed|partial|typedef) )*+"
+    r"(?:(?:public|protected|private|internal|static|final|abstract|(?:non-)?sealed|partial|typedef) )*"
 )
 # The API in `class API Gear`
 _EXPORT_WORD = rf"(?:[A-Z][A-Z0-9_]++|alignas|__attribute__)(?:{_ARGUMENTS})?"
@@ -28,8 +31,8 @@ _EXPORT_MACRO = rf"(?:{_EXPORT_WORD} (?!final|extends|implements)(?=\w))?"
 _AFTER_TYPE_NAME = rf"(?:{ANGLES})? *+(?:\{{|:(?!:)|final|extends|implements|permits|{END})"
 # [3], [[maybe_unused]] or GUARDED_BY(mutex)
 _VARIABLE_SUFFIX = rf"\[[^\]\n]*+\]| \[\[\w++\]\]| [A-Z_]++{_ARGUMENTS}"
-_AFTER_VARIABLE = rf"(?:{_VARIABLE_SUFFIX})*+ *+(?:: ?\d+ *)?(?:=(?!=)|;|\{{|,(?=.*;))"
-_MEMBER_WORD = r"(?=(?:static|constexpr|extern|public|protected|private) )"
+_AFTER_VARIABLE = rf"(?:{_VARIABLE_SUFFIX})* *+(?:: ?\d+ *)?(?:=(?!=)|;|\{{|,(?=.*;))"
+_MEMBER_WORD = r"(?=(?:@\w++ )*(?:static|constexpr|extern|public|protected|private) )"
 _NOT_FORWARD = r"(?!(?:class|struct|union|enum|enum class) (?:[A-Z_]++ (?=[A-Z]))?[\w:]++;)"
 _INCLUDE_GUARD = rf"\w*_(?:H|HH|HPP|INCLUDED)_*{END}"
 
@@ -44,8 +47,8 @@ _C_TYPES = (
     # enum class Side : int { kLeft, kRight };
     LineRule(
         Kind.ENUM,
-        rf"{_PREFIX}{_TYPE_MODIFIERS}enum\b(?: class| struct)? ?{NAME}?(?: ?: ?[\w: ]++| implements [^{{\n]++)?"
-        rf" *+(?:\{{{REST}|{END})",
+        rf"{_PREFIX}{_TYPE_MODIFIERS}enum\b(?: class| struct)? ?{NAME}?"
+        rf"(?: ?: ?[\w: ]++| implements [^{{\n]++)? *+(?:\{{{REST}|{END})",
         Holds.LIST,
     ),
 )
@@ -53,11 +56,11 @@ _C_FUNCTIONS = (
     # explicit Gear(int teeth)
     LineRule(Kind.CONSTRUCTOR, rf"(?:public|protected|private|explicit) {NAME} ?\("),
     # void Gear::turn(int steps) {
-    LineRule(Kind.FUNCTION, rf"(?=[^(\n]*+\(){_TYPED_NAME}(?:{ANGLES})? ?\((?:{_TYPED_PARAMETER}|\))"),
+    LineRule(Kind.FUNCTION, rf"{_BEFORE_PARAMETERS}(?:{_TYPED_PARAMETER}|\))"),
     # The same with its parameters on the next line, or without their names.
     LineRule(
         Kind.FUNCTION,
-        rf"(?=[^(\n]*+\(){_TYPED_NAME}(?:{ANGLES})? ?\((?:{END}|[A-Z][a-z]|u?int|bool|char|size_t|double|float)",
+        rf"{_BEFORE_PARAMETERS}(?:{END}|[A-Z][a-z]|u?int|bool|char|size_t|double|float)",
         trust=Trust.LIKELY,
     ),
     # turn(int steps), with its type on the line above
@@ -71,7 +74,7 @@ _C_FUNCTIONS = (
 )
 # static const int kGears = 5;
 _C_MEMBER = LineRule(
-    Kind.VARIABLE, rf"{_PREFIX}{_MEMBER_WORD}{_TYPED_NAME}(?={_AFTER_VARIABLE}|(?<=[A-Z]){END}){REST}"
+    Kind.VARIABLE, rf"{_MEMBER_WORD}{_TYPED_NAME}(?={_AFTER_VARIABLE}|(?<=[A-Z]){END}){REST}"
 )
 # int teeth = 12;
 _C_VARIABLE = LineRule(
@@ -105,14 +108,9 @@ _C_RULES = (
     LineRule(Kind.VARIABLE, rf"[\w *]++\(\*{NAME}\) ?\(", trust=Trust.DOUBTFUL, deepest=6),
 )
 _C_CALL = r"(?!.*\b(?:class|struct|union|enum|namespace)\b).*\("
-C_SOURCE = RuleTable(*_C_RULES, _C_VARIABLE, code_heading=_C_CALL)
-# int teeth{12};
-_HEADER_FIELD = LineRule(
-    Kind.VARIABLE, rf"{_NOT_FORWARD}{_TYPED_NAME}(?:\{{\w*\}})?;", trust=Trust.LIKELY, deepest=4
-)
 # int teeth_ = 12; by custom, no local ends in an underscore
 _PRIVATE_FIELD = LineRule(Kind.VARIABLE, rf"(?=.*_[;{{ ]){_TYPED_NAME}(?<=_)(?={_AFTER_VARIABLE}){REST}")
-C_HEADER = RuleTable(*_C_RULES, _PRIVATE_FIELD, _HEADER_FIELD, _C_VARIABLE, code_heading=_C_CALL)
+C = RuleTable(*_C_RULES, _PRIVATE_FIELD, _C_VARIABLE, code_heading=_C_CALL)
 JAVA = RuleTable(
     LineRule(None, r"namespace ", Holds.SIBLINGS),
     *_C_TYPES,

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from indexer.code.c_family import C_HEADER, C_PROSE, C_SOURCE, ENUMERATORS, JAVA, STATEMENT
+from indexer.code.c_family import C_PROSE, ENUMERATORS, JAVA, STATEMENT, C
 from indexer.code.paths import is_test as is_test
 from indexer.code.paths import module_by_crate, module_by_file, module_by_folders, module_by_package
 from indexer.code.patterns import ANGLES, BACKTICK_PROSE, END, HASH_PROSE, NAME, REST, SLASH_PROSE, WORD
@@ -36,6 +36,8 @@ class Language(NamedTuple):
     """`Gear.java` declares `Gear`."""
     has_overloads: bool = False
     """Several functions can share a name."""
+    is_header: bool = False
+    """Few functions have bodies in it, so `  int teeth;` is a field even with no context."""
     is_documentation: bool = False
     """It describes names that are defined elsewhere."""
     starts_in_parameters: Callable[[str, str], bool] | None = None
@@ -45,7 +47,7 @@ class Language(NamedTuple):
 # Python
 
 # gears.Gear
-_ALIASED = rf"(?:(?P<target>(?!None|True|False){WORD}(?:\.\w++)*+){END})"
+_ALIASED = rf"(?:(?P<target>(?!None|True|False){WORD}(?:\.\w++)*){END})"
 # A line that ends in a comma is a parameter or an argument, unless it opens a bracket after ` = `.
 _ASSIGNED = r"""(?:: [^=\n]++| )= .*[(\[{]|(?: *=(?!=)|: *[\w"'(])(?!.*,\r?$)"""
 
@@ -56,7 +58,7 @@ _PYTHON = RuleTable(
     LineRule(Kind.FUNCTION, rf"(?:async )?def {NAME} *[(\[]", trust=Trust.LIKELY),
     LineRule(Kind.CLASS, rf"(?:c?p?def )?class {NAME} *[(:\[]", Holds.MEMBERS, Trust.LIKELY),
     # Cython: cdef inline int turn(int steps):
-    LineRule(Kind.FUNCTION, rf"cp?def (?:[\w.\[\]]++[ *]++)*+{NAME}\("),
+    LineRule(Kind.FUNCTION, rf"cp?def (?:[\w.\[\]]++[ *]++)*{NAME}\("),
     LineRule(None, r"(?:if|elif|else|try|except|finally|with)\b", Holds.SIBLINGS, deepest=8),
     # from .gears import Gear, turn as spin
     LineRule(Kind.IMPORT, rf"(?:from (?P<target>[\w.]++) )?import \(?{REST}", Holds.LIST, Trust.DOUBTFUL, 8),
@@ -65,7 +67,7 @@ _PYTHON = RuleTable(
     # ratio: float = 2.5
     LineRule(Kind.VARIABLE, rf"{NAME}(?: = {_ALIASED}|{_ASSIGNED})", trust=Trust.DOUBTFUL, deepest=4),
     # low, high = 1, 5
-    LineRule(Kind.VARIABLE, r"(?P<list>\w++(?:, \w++)++) = ", deepest=0),
+    LineRule(Kind.VARIABLE, r"(?P<list>\w++(?:, \w++)+) = ", deepest=0),
     code_heading=r"(?:async )?def \w++\((?!self\b|cls\b)|[\w.]++(?:\(| = )",
 )
 # Gear, turn as spin,
@@ -91,9 +93,9 @@ _RUST = RuleTable(
     LineRule(Kind.CONSTANT, rf"{_MODIFIERS}(?:const|static(?: mut| ref)?) {NAME}:"),
     LineRule(Kind.MACRO, rf"macro_rules! {NAME}"),
     # pub use gears::{Gear, turn};
-    LineRule(Kind.IMPORT, rf"pub use (?P<target>(?:\w++::)*+)\{{?{REST}", Holds.LIST),
+    LineRule(Kind.IMPORT, rf"pub use (?P<target>(?:\w++::)*)\{{?{REST}", Holds.LIST),
     # impl<T> Turn for Gear<T> {
-    LineRule(None, rf"(?:unsafe )?impl(?:{ANGLES})? (?:.* for )?&?(?:\w++::)*+{NAME}", Holds.MEMBERS),
+    LineRule(None, rf"(?:unsafe )?impl(?:{ANGLES})? (?:.* for )?&?(?:\w++::)*{NAME}", Holds.MEMBERS),
     LineRule(None, r'extern "C" \{', Holds.SIBLINGS),
     # pub teeth: u32,
     LineRule(Kind.VARIABLE, rf"pub {NAME}: "),
@@ -152,7 +154,7 @@ _INTERFACES = RuleTable(
 _RST_DIRECTIVE = r"(?:\w+:)?(?:auto)?(?:module|class|function|method|attribute|data|exception)"
 # .. autoclass:: widgets.Gear
 _RST = RuleTable(
-    LineRule(Kind.OBJECT, rf"\.\. {_RST_DIRECTIVE}:: (?P<owner>(?:\w++\.)*+){NAME}", Holds.SIBLINGS)
+    LineRule(Kind.OBJECT, rf"\.\. {_RST_DIRECTIVE}:: (?P<owner>(?:\w++\.)*){NAME}", Holds.SIBLINGS)
 )
 
 _LANGUAGES = (
@@ -166,9 +168,9 @@ _LANGUAGES = (
         file_is_module=True,
         starts_in_parameters=_starts_in_python_parameters,
     ),
-    Language("c cu m mm", C_SOURCE, C_PROSE, ENUMERATORS, "enum", "::"),
-    Language("cc cpp cxx", C_SOURCE, C_PROSE, ENUMERATORS, "enum", "::", has_overloads=True),
-    Language("h hh hpp hxx cuh", C_HEADER, C_PROSE, ENUMERATORS, "enum", "::", has_overloads=True),
+    Language("c cu m mm", C, C_PROSE, ENUMERATORS, "enum", "::"),
+    Language("cc cpp cxx", C, C_PROSE, ENUMERATORS, "enum", "::", has_overloads=True),
+    Language("h hh hpp hxx cuh", C, C_PROSE, ENUMERATORS, "enum", "::", has_overloads=True, is_header=True),
     Language(
         "java",
         JAVA,
@@ -187,7 +189,7 @@ _LANGUAGES = (
         "go",
         _GO,
         BACKTICK_PROSE,
-        RuleTable(LineRule(Kind.CONSTANT, r"(?P<list>\w++(?:, \w++)*+)", deepest=1)),
+        RuleTable(LineRule(Kind.CONSTANT, r"(?P<list>\w++(?:, \w++)*)", deepest=1)),
         r"(?:const|var) \(",
         module=module_by_folders,
     ),
@@ -219,9 +221,12 @@ def module_of(path: str) -> tuple[str, ...]:
 
 def find_declared(path: str, line: str) -> str | None:
     """The name that a line declares, with no context. Its indent tells a constant from a local."""
-    found = language_of(path).rules.match(line)
+    language = language_of(path)
+    found = language.rules.match(line)
     if not found or not found.name or found.rule.kind in (None, Kind.NAMESPACE):
         return None
+    if language.is_header and found.list.startswith((";", "{")):
+        return found.written_name
     if found.rule.trust == Trust.DOUBTFUL and (line[0].isspace() or found.rule.kind == Kind.CONSTRUCTOR):
         return None
     return found.written_name

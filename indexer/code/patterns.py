@@ -1,4 +1,8 @@
-"""Parts of patterns that several languages share. Possessive repeats (`*+`) keep their time linear."""
+"""Parts of patterns that several languages share.
+
+Possessive repeats (`\\w*+`) and atomic groups (`(?>...)`) never give back what they matched, which keeps the
+time linear. Only single characters repeat possessively: Python before 3.11.5 gets that wrong for a group.
+"""
 
 WORD = r"[^\W\d]\w*+"
 NAME = rf"(?P<name>{WORD})"
@@ -7,14 +11,14 @@ END = r"[ \t\r\0]*+(?:$|//|/\*|#)"
 REST = r"(?P<list>.*)"
 
 # Comments and strings. One that is not closed runs to the end, so no pattern searches twice.
-STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_SINGLE_QUOTED = r"'(?:[^'\\\n]|\\.)*+'?"
+STRING = r'"(?:[^"\\\n]|\\.)*"?'
+_SINGLE_QUOTED = r"'(?:[^'\\\n]|\\.)*'?"
 CHARACTER = r"'(?:[^'\\\n]|\\.\w{0,4})'"
-_LONG_STRING = r'"""(?s:[^"\\]++|\\.?|"(?!""))*+(?:""")?'
+_LONG_STRING = r'"""(?s:[^"\\]++|\\.?|"(?!""))*(?:""")?'
 SLASH_COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
 SLASH_PROSE = rf"{SLASH_COMMENT}|{_LONG_STRING}|{STRING}|{CHARACTER}"
 BACKTICK_PROSE = rf"{SLASH_COMMENT}|`[^`]*+`|{STRING}|{_SINGLE_QUOTED}"
 HASH_PROSE = "|".join(("#.*", _LONG_STRING, _LONG_STRING.replace('"', "'"), STRING, _SINGLE_QUOTED))
 
 # <int, Array<T>>, up to four deep
-ANGLES = r"<(?:[^<>;\n]++|<(?:[^<>;\n]++|<(?:[^<>;\n]++|<[^<>;\n]*+>)*+>)*+>)*+>"
+ANGLES = r"<(?:[^<>;\n]++|<(?:[^<>;\n]++|<(?:[^<>;\n]++|<[^<>;\n]*+>)*>)*>)*>"

@@ -70,7 +70,7 @@ class LineRule(NamedTuple):
     holds: Holds = Holds.CODE
     trust: Trust = Trust.SURE
     deepest: int = 40
-    """The largest indent. A pattern that locals match too needs a small one, to keep them out of the index."""
+    """The largest indent. A small one keeps locals that look the same out of the index."""
 
 
 class Matched(NamedTuple):
