@@ -76,12 +76,13 @@ _C_FUNCTIONS = (
 _C_MEMBER = LineRule(
     Kind.VARIABLE, rf"{_MEMBER_WORD}{_TYPED_NAME}(?={_AFTER_VARIABLE}|(?<=[A-Z]){END}){REST}"
 )
-# int teeth = 12;
+# int teeth = 12; but indented by more than 8, one with a value is far more often a local.
+_SHALLOW_OR_BARE = r"(?<![ \t]{9})|(?![^;\n]*=)"
 _C_VARIABLE = LineRule(
     Kind.VARIABLE,
-    rf"{_NOT_FORWARD}(?!auto\b){_TYPED_NAME}(?={_AFTER_VARIABLE}){REST}",
+    rf"(?:{_SHALLOW_OR_BARE}){_NOT_FORWARD}(?!auto\b){_TYPED_NAME}(?={_AFTER_VARIABLE}){REST}",
     trust=Trust.DOUBTFUL,
-    deepest=6,
+    deepest=16,
 )
 _C_RULES = (
     # #define GEARS 5
@@ -89,6 +90,8 @@ _C_RULES = (
     # namespace widgets::detail {
     LineRule(Kind.NAMESPACE, rf"(?:inline )?namespace\b ?{_OWNER}{NAME}? *(?:\{{|{END})", Holds.SIBLINGS),
     LineRule(None, r'extern "C" *\{', Holds.SIBLINGS),
+    # typedef enum { LEFT, RIGHT } Side;
+    LineRule(Kind.ENUM, rf"typedef enum ?\{{(?P<list>[^}}\n]*+)\}} ?{NAME};"),
     *_C_TYPES,
     # typedef struct {
     LineRule(Kind.CLASS, rf"(?:typedef )?(?:struct|union) *(?:\{{|{END})", Holds.MEMBERS),
@@ -105,12 +108,13 @@ _C_RULES = (
     # An enumerator whose enum is out of sight: kReverse = 1,
     LineRule(Kind.CONSTANT, rf"(?P<name>k[A-Z]\w*+|[A-Z][A-Z0-9_]++) = [-\w<|() ]++,{END}"),
     # void (*turn)(int);
-    LineRule(Kind.VARIABLE, rf"[\w *]++\(\*{NAME}\) ?\(", trust=Trust.DOUBTFUL, deepest=6),
+    LineRule(Kind.VARIABLE, rf"[\w *]++\(\*{NAME}\) ?\(", trust=Trust.DOUBTFUL, deepest=8),
 )
+_COMMON_STATEMENT = r"(?:return|if|for|else|while|case)\b|\w++(?:\.|->)|auto \w++ =|\}(?! ?\w++;)|[<\"]|#in"
 _C_CALL = r"(?!.*\b(?:class|struct|union|enum|namespace)\b).*\("
 # int teeth_ = 12; by custom, no local ends in an underscore
 _PRIVATE_FIELD = LineRule(Kind.VARIABLE, rf"(?=.*_[;{{ ]){_TYPED_NAME}(?<=_)(?={_AFTER_VARIABLE}){REST}")
-C = RuleTable(*_C_RULES, _PRIVATE_FIELD, _C_VARIABLE, code_heading=_C_CALL)
+C = RuleTable(*_C_RULES, _PRIVATE_FIELD, _C_VARIABLE, code_heading=_C_CALL, statement=_COMMON_STATEMENT)
 JAVA = RuleTable(
     LineRule(None, r"namespace ", Holds.SIBLINGS),
     *_C_TYPES,
@@ -120,7 +124,7 @@ JAVA = RuleTable(
     LineRule(Kind.CONSTRUCTOR, rf"(?P<name>[A-Z]\w*+)\({_TYPED_PARAMETER}"),
     *_C_FUNCTIONS,
     _C_MEMBER,
-    _C_VARIABLE._replace(deepest=8),
+    _C_VARIABLE,
 )
 # kLeft = 1, kRight,
 ENUMERATORS = RuleTable(LineRule(Kind.CONSTANT, rf"{_PREFIX}(?={WORD} *+(?:[,;=({{}}]|{END})){REST}"))

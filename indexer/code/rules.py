@@ -113,10 +113,14 @@ _LISTED = re.compile(r"(?:^|,)[\s*&]*+([^\W\d][\w.:]*+)(?: as (\w+))?\s*(?=$|[,=
 class RuleTable:
     """Rules as one pattern, in which the first that fits wins. It is compiled on first use."""
 
-    def __init__(self, *rules: LineRule, code_heading: str = "(?!)") -> None:
-        """`code_heading` matches the heading of a hunk that starts in a top-level function or call."""
+    def __init__(self, *rules: LineRule, code_heading: str = "(?!)", statement: str = "(?!)") -> None:
+        """`code_heading` matches the heading of a hunk that starts in a top-level function or call.
+
+        `statement` matches common lines that no rule needs to be tried on. It only saves time.
+        """
         self.rules = rules
         self.code_heading = code_heading
+        self._statement = statement
 
     def match(self, line: str) -> Matched | None:
         found = self._for_line.match(line)
@@ -158,7 +162,7 @@ class RuleTable:
             patterns = "|".join(_numbered(rule, number, after_function) for number, rule in run)
             choices.append(rf"[ \t]{{0,{deepest}}}+(?=\S)(?:{patterns})")
         choices.append("(?!)(?P<nothing>)")  # never matches, and stands in for the groups that a rule lacks
-        return rf"(?!.{{{_LONGEST_LINE}}})(?:{'|'.join(choices)})"
+        return rf"(?![ \t]*+(?:{self._statement})|.{{{_LONGEST_LINE}}})(?:{'|'.join(choices)})"
 
 
 def _numbered(rule: LineRule, number: int, after_function: str) -> str:

@@ -13,10 +13,10 @@ from indexer.code.namespaces import Namespaces
 from indexer.code.prose import blank_prose
 from indexer.code.rules import Holds, Kind, Matched, Trust, split_list
 
-NEUTRAL_LINE = r"(?:public|protected|private|signals)(?: \w+)? ?:$|\{$|[)\]>]|where$"
-"""These say nothing by their indent: `public:`, a lone brace, and the `) -> int:` that ends a signature."""
+NEUTRAL_LINE = r"(?:public|protected|private|signals)(?: \w+)? ?:$|\{$|[)\]>]|where$|: |extends |implements "
+"""Their indent says nothing: `public:`, a lone brace, `: public Part`, the `) -> int:` of a signature."""
 
-_UNFINISHED = (",", "(", "[", "=", "\\")
+_UNFINISHED = (",", "(", "[", "=", "\\", " :")
 _FINISHED = (";", "}")
 _MEMBER_KINDS = {Kind.FUNCTION: Kind.METHOD, Kind.VARIABLE: Kind.FIELD}
 _CONSTANT_NAME = r"_*[A-Z][A-Z0-9_]+|k[A-Z]\w*"

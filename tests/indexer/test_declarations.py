@@ -70,6 +70,13 @@ class API Gear : public Part,  => class widgets.detail.Gear
 };
 }  // namespace widgets::detail
 enum Side { kLeft, kRight = 2 };  => enum Side, constant Side.kLeft, constant Side.kRight
+class Cog  => class Cog
+    : public Part
+{
+    private:
+        int size;  => field Cog.size
+};
+typedef enum { ON } State;  => enum State, constant State.ON
 typedef struct {
   int x, y;  => field Point.x, field Point.y
 } Point;  => type Point
@@ -299,7 +306,19 @@ def test_hostile_lines_take_little_time(path):
 def test_imports_namespaces_constructors_and_locals_are_not_declared_in_records():
     lines = Lines(FileChange("a.h", hunks="@@ -0,0 +1 @@\n+" + "\n+".join(plain_lines("a.h"))))
     names = [name for at in lines.changed if (name := lines.declares(at))]
-    assert names == ["TWICE", "Gear", "Turn", "teeth_", "Side", "x", "Point", "Gear::Stop"]
+    assert names == [
+        "TWICE",
+        "Gear",
+        "Turn",
+        "teeth_",
+        "Side",
+        "Cog",
+        "size",
+        "State",
+        "x",
+        "Point",
+        "Gear::Stop",
+    ]
 
 
 @pytest.mark.parametrize(
