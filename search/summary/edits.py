@@ -19,7 +19,7 @@ _ENCLOSING = (Kind.CLASS, Kind.ENUM, Kind.NAMESPACE)
 
 class Edit:
     def __init__(self, file: FileChange, name: str, whole_text: Callable[[], Patched]) -> None:
-        """`name` matches in any letter case. `whole_text` reads all the file's diffs, so it is a last resort."""
+        """`name` matches in any letter case. `whole_text` reads all the file's diffs: a last resort."""
         self._whole_text = whole_text
         self.file = file
         self._name = fold(name)

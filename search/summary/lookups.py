@@ -40,8 +40,9 @@ class _KnownLines:
 
 
 class DeclarationLookup(_KnownLines):
-    def __init__(self, subjects: Sequence[Subject]) -> None:
-        super().__init__(lines for subject in subjects for lines in subject.lines)
+    def __init__(self, subjects: Sequence[Subject], *, with_moves: bool) -> None:
+        found = (diff for subject in subjects for diff in subject.lines)
+        super().__init__(diff for diff in found if diff.lines or with_moves)
         self._matcher = TextMatcher(split_name(subjects[0].name)[-1], case_sensitive=False)
 
     def _judge_lines(self, file: FileChange, numbers: list[int]) -> Finding | None:

@@ -12,6 +12,7 @@ _DEFAULT_BRANCHES = (
     ("main", "master", "trunk", "asf-site", "gh-pages"),
     ("develop", "dev", "devel", "default"),
 )
+_SHORTEST_TAIL = 20  # characters that a diffstat leaves of a path
 
 
 class MainLine:
@@ -70,6 +71,3 @@ def shortened_forms(path: str) -> list[str]:
     cuts = [at for at, character in enumerate(path) if character == "/"]
     cuts += range(name_start + 1, len(path) - _SHORTEST_TAIL)
     return [SHORTENED + path[at:] for at in cuts if at]
-
-
-_SHORTEST_TAIL = 20

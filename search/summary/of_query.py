@@ -63,7 +63,7 @@ class QuerySummary:
         if files := {path for subject in self._of_name for path in subject.files}:
             lookups.append(PathLookup(self._index, self._repositories, files))
         if declared := [subject for subject in self._of_name if subject.lines]:
-            lookups.append(DeclarationLookup(declared))
+            lookups.append(DeclarationLookup(declared, with_moves=not self._query.body))
         return lookups
 
     def _body_lookups(self) -> list[Lookup]:
