@@ -36,15 +36,16 @@ class Answer:
     """Iterate once for the events; `coverage` is final after that. Raises BadQuery when made."""
 
     def __init__(self, index: Index, asked: Query, known_gaps: Coverage, arrived_after: int = 0) -> None:
-        self.query = query = read_error(asked)
+        query, missing = read_error(asked)
+        self.query = query
         self._repositories = RepositoryNames(index)
         self._disputed: set[tuple[str, str]] = set()
         self.filters = Filters(index, self._repositories, query)
         lookups = find_lookups(index, query, self._repositories)
-        self._summary = QuerySummary(index, self._repositories, self.filters, query)
+        self._summary = QuerySummary(index, self._repositories, self.filters, query, missing)
         self.lookups: Sequence[Lookup] = self._summary.added_to(lookups)
         self.filters.remarks += self._summary.remarks
-        self.notes = error_notes(asked) + similar_path_notes(query.text or "", lookups)
+        self.notes = error_notes(missing) + similar_path_notes(query.text or "", lookups)
         """On how the query was read."""
         self.coverage = known_gaps._replace(searched=index.totals(self.filters.commits))
         self._index = index

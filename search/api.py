@@ -21,7 +21,7 @@ from search.query.kinds import checked_text, read_error
 from search.query.query import Query, checked
 from search.query.repositories import RepositoryNames
 from search.summary.of_query import QuerySummary
-from search.summary.subject import Subject, Summary
+from search.summary.subject import Summary
 from search.verdicts.rule import Verdict
 
 _SUMMARY_ROWS = 10
@@ -60,15 +60,15 @@ class History:
 
     def summary(self, query: Query | str) -> list[Summary]:
         """A row for each definition or page that the query can mean, the likeliest first. Raises BadQuery."""
-        return [subject.row for subject in self.subjects(query)]
+        return [subject.row for subject in self.summarise(query).subjects]
 
-    def subjects(self, query: Query | str) -> list[Subject]:
+    def summarise(self, query: Query | str) -> QuerySummary:
         """The same, with all that text tells of each."""
-        query = read_error(checked(query))
+        query, missing = read_error(checked(query))
         checked_text(query)
         repositories = RepositoryNames(self.index)
         filters = Filters(self.index, repositories, query)
-        return QuerySummary(self.index, repositories, filters, query, query.limit or _SUMMARY_ROWS).subjects
+        return QuerySummary(self.index, repositories, filters, query, missing, query.limit or _SUMMARY_ROWS)
 
     def export(self, query: Query) -> Answer:
         """A search or, without a text, every changed file, noise included."""

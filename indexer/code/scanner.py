@@ -35,7 +35,7 @@ class Declaration(NamedTuple):
     has_whole_namespace: bool = True
     """False when C++ text above was not seen, so that outer namespaces may be missing."""
     target: str = ""
-    """What an import or an alias binds, as written."""
+    """What an import or an alias binds, or a page documents, as written."""
 
 
 class _Line(NamedTuple):

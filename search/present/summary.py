@@ -29,6 +29,7 @@ def view_subject(subject: Subject) -> SummaryView:
             commit.order: commit for commit in (subject.ended, *(d.commit for d in subject.doubts)) if commit
         }
         milestones += [Milestone("perhaps", commit) for commit in commits.values()][:_MOST_DOUBTS_NAMED]
+        milestones += [Milestone("gone by", subject.gone_by)] if subject.gone_by else []
     elif subject.ended:
         milestones.append(Milestone(subject.state, subject.ended))
     if subject.added:
@@ -55,7 +56,7 @@ def state_sentence(subject: Subject) -> str:
             else f"{name} was renamed on {day}, and became {new_name}."
         )
     if subject.state == State.REMOVED:
-        return f"{name} was removed on {day}" + (f"; its uses became {new_name}." if new_name else ".")
+        return f"{name} was removed on {day}" + (f"; {new_name} took its place." if new_name else ".")
     if subject.doubts and not subject.doubts[0].points_to_removal:
         return f"{name} is probably present, but a diff of its file is missing."
     return (
@@ -69,7 +70,7 @@ def _describe_later(subject: Subject) -> list[str]:
     """Only what the sentence leaves out: the names between, and the end of the last."""
     lines = []
     if len(subject.later) > 1:
-        lines.append("through " + ", ".join(between.name for between in subject.later[:-1]))
+        lines.append("in between, it was " + ", ".join(between.name for between in subject.later[:-1]))
     if subject.later and subject.later[-1].ended:
         lines.append(f"later, {state_sentence(subject.later[-1]._replace(later=())).removesuffix('.')}")
     return lines

@@ -10,7 +10,7 @@ from indexer.index.interface import HASH_PREFIX, AnyOf, Field, Index
 from indexer.model import Commit, Extent, FileChange, same_hash
 from search.present.safe_text import encodable
 from search.query.matcher import Matcher, TextMatcher
-from search.query.pasted_errors import name_in_error
+from search.query.pasted_errors import Missing, missing_in_error
 from search.query.paths import PathLookup, find_paths, is_at_url, is_url
 from search.query.query import Query
 from search.query.repositories import RepositoryNames
@@ -94,16 +94,20 @@ def hash_lookup(index: Index, text: str) -> HashLookup | None:
     return HashLookup(index, found[1]) if found else None
 
 
-def read_error(query: Query) -> Query:
-    """A pasted error stands for the name in it."""
+def read_error(query: Query) -> tuple[Query, Missing | None]:
+    """A pasted error stands for the name in it, in its own letter case."""
     may_be_error = query.text and not query.regex and query.read_as is None
-    name = name_in_error(query.text or "") if may_be_error else None
-    return query._replace(text=name) if name else query
+    missing = missing_in_error(query.text or "") if may_be_error else None
+    if not missing:
+        return query, None
+    return query._replace(text=missing.name, case_sensitive=query.case_sensitive is not False), missing
 
 
-def error_notes(asked: Query) -> list[str]:
-    name = read_error(asked).text
-    return [f"Read as {name}, the name in that error."] if name != asked.text else []
+def error_notes(missing: Missing | None) -> list[str]:
+    if not missing:
+        return []
+    caveat = " Its parameters are not compared: see the changes to its declaration." * missing.has_parameters
+    return [f"Read as {missing.name}, the name in that error.{caveat}"]
 
 
 def similar_path_notes(text: str, lookups: Sequence[Lookup]) -> list[str]:

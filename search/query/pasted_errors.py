@@ -8,13 +8,17 @@ from indexer import limits
 from indexer.errors import BadQuery
 
 
+def _as_written(name: str) -> str:
+    return name
+
+
 def _python_name(owner: str, member: str = "") -> str:
     return f"{owner}.{member}" if member else owner
 
 
-def _java_name(name: str) -> str:
+def _java_name(name: str, member: str = "") -> str:
     """`a/b/Outer$Inner.<init>` is `a.b.Outer.Inner`. Anonymous classes and Scala's objects have no part."""
-    parts = re.split(r"[./$]", name)
+    parts = re.split(r"[./$]", f"{name}.{member}")
     return ".".join(part for part in parts if part.isidentifier())
 
 
@@ -44,6 +48,20 @@ def _without_template_arguments(name: str) -> str:
     return "".join(kept)
 
 
+_ENDINGS: dict[Callable[..., str], tuple[str, ...]] = {
+    _python_name: ("py",),
+    _java_name: ("java", "scala", "groovy"),
+    _cpp_name: ("c", "cc", "h"),
+}
+
+
+class Missing(NamedTuple):
+    name: str
+    endings: tuple[str, ...]
+    """One for each language that could define it; none if any could."""
+    has_parameters: bool
+
+
 class _Wording(NamedTuple):
     hint: str
     """Text without this is not tried, so that a plain name compiles no pattern."""
@@ -57,6 +75,7 @@ _OWNER = r"'(?P<owner>[\w.]++)'"
 _CPP_OWNER = r"'(?P<owner>[^'\n]++)'"
 _MEMBER = r"'(?P<member>\w++)'"
 _JAVA_NAME = r"(?P<name>[\w$./<>]++)"
+_HEADER = r"(?P<name>[\w./-]++)"
 _WORDINGS = (
     _Wording("attribute", rf"(?:module|type object) {_OWNER} has no attribute {_MEMBER}", _python_name),
     _Wording("attribute", rf"{_OWNER} object has no attribute {_MEMBER}", _python_name),
@@ -71,8 +90,8 @@ _WORDINGS = (
     _Wording("NoSuchFieldError", rf"NoSuchFieldError: (?!Class ){_JAVA_NAME}", _java_name),
     _Wording(
         "NoSuchFieldError",
-        r"NoSuchFieldError: Class (?P<owner>[\w$.]++) does not have member field '\S++ (?P<member>[\w$]++)'",
-        lambda owner, member: _java_name(f"{owner}.{member}"),
+        r"NoSuchFieldError: Class (?P<name>[\w$.]++) does not have member field '\S++ (?P<member>[\w$]++)'",
+        _java_name,
     ),
     _Wording("ClassNotFoundException", rf"ClassNotFoundException: (?:Class )?{_JAVA_NAME}", _java_name),
     _Wording(
@@ -85,11 +104,15 @@ _WORDINGS = (
     _Wording("a member", rf"{_MEMBER} is not a member of {_CPP_OWNER}", _cpp_name),
     _Wording("name a type", rf"{_MEMBER} in (?:namespace )?{_CPP_OWNER} does not name a type", _cpp_name),
     _Wording("undefined reference", rf"undefined reference to {_CPP_OWNER}", _cpp_name),
+    _Wording("No such file", rf"fatal error: {_HEADER}: No such file", _as_written),
+    _Wording("not found", rf"fatal error: '{_HEADER}' file not found", _as_written),
+    _Wording("undefined: ", r"\.go:[\d:]++ undefined: (?P<name>[\w.]++)", _as_written),
+    _Wording("unresolved import", r"unresolved import '(?:crate::)?(?P<name>[\w:]++)'", _as_written),
 )
 _PLAIN_QUOTES = str.maketrans(dict.fromkeys('`"\u2018\u2019\u201c\u201d', "'"))
 
 
-def name_in_error(text: str) -> str | None:
+def missing_in_error(text: str) -> Missing | None:
     """The qualified name in the last error of the text, or None for other text. Raises BadQuery."""
     wordings = [wording for wording in _WORDINGS if wording.hint in text]
     if not wordings:
@@ -108,4 +131,5 @@ def name_in_error(text: str) -> str | None:
     if not errors:
         return None
     last, wording = max(errors, key=lambda error: error[0].start())
-    return wording.spell(**last.groupdict()) or None
+    name = wording.spell(**last.groupdict())
+    return Missing(name, _ENDINGS.get(wording.spell, ()), "(" in last[0]) if name else None

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from indexer.code.declarations import Declaration, declarations_in_file, end_of
 from indexer.code.languages import find_declared
-from indexer.model import FileChange, Status
+from indexer.model import Commit, FileChange, Status
 from search.summary.definitions import Definition
-from search.summary.edits import fits
 from search.summary.file_history import blob_key, file_history
-from search.summary.file_text import Patched, Text
+from search.summary.file_text import Places, Text
 from search.summary.main_line import MainLine
+from search.summary.names import fits
 from search.summary.subject import DiffLines
 
 _LONGEST_UNSEEN_STRETCH = 20  # lines; past that, another member of the class has likely begun
@@ -24,6 +24,8 @@ _LONGEST_UNSEEN_STRETCH = 20  # lines; past that, another member of the class ha
 
 class BodyHistory(NamedTuple):
     edits: list[DiffLines]
+    starts: list[Commit]
+    """Those of the edits before which the file had none of its lines."""
     breaks: int
     """How often the definition had to be looked up again."""
     without_diff: int
@@ -32,29 +34,36 @@ class BodyHistory(NamedTuple):
 
 def find_body_history(main_line: MainLine, definition: Definition) -> BodyHistory:
     versions = file_history(main_line, definition.repo, definition.path, definition.end)
-    sought = definition.declaration
+    path, sought = definition.path, definition.declaration
     ranges_by_blob: dict[str, list[range]] = {}
-    edits, breaks, without_diff = [], 0, 0
-    for commit, file, patched in reversed(versions):
+    edits, starts, breaks, without_diff = [], [], 0, 0
+    for version in reversed(versions):
+        commit, file = version.commit, version.file
+        if file.old_path and file.complete and not file.hunks:
+            continue  # only renamed
         new_ranges = ranges_by_blob.get(blob_key(file.new_blob))
         if new_ranges is None:
-            new_ranges = _locate(definition.path, patched.new, sought)
+            new_ranges = _locate(path, version.text(), sought)
             breaks += bool(new_ranges and ranges_by_blob)
         without_diff += bool(new_ranges) and not file.complete
         if new_ranges:
-            lines, old_ranges = _follow_back(file, patched, new_ranges)
+            lines, old_ranges = _follow_back(file, version.places, new_ranges)
         else:
             # It may have been removed here, or before a diff that is missing.
             is_removal = bool(file.minus) and sought.name in file.hunks
-            old_ranges = _locate(definition.path, patched.old, sought) if is_removal else []
-            lines = []
+            lines, old_ranges = [], _locate(path, version.patched().old, sought) if is_removal else []
+        if new_ranges and (file.copied_from or not old_ranges):
+            starts.append(commit)
+        if lines or (new_ranges and file.copied_from):
+            edits.append(DiffLines(commit, file.path, lines))
+        if file.copied_from:
+            break  # as git does: the original has a history of its own
         if lines:
-            edits.append(DiffLines(commit._replace(files=()), file.path, lines))
-            sought = _under_its_old_name(definition.path, sought, patched.old, old_ranges)
+            sought = _under_its_old_name(path, sought, version.patched().old, old_ranges)
         if file.old_blob and (old_ranges or new_ranges or blob_key(file.new_blob) in ranges_by_blob):
             ranges_by_blob[blob_key(file.old_blob)] = old_ranges
     is_start_unseen = bool(edits) and versions[0].file.status != Status.ADDED and not definition.start
-    return BodyHistory(edits, breaks + is_start_unseen, without_diff)
+    return BodyHistory(edits, starts, breaks + is_start_unseen, without_diff)
 
 
 def _locate(path: str, text: Text, sought: Declaration) -> list[range]:
@@ -84,9 +93,9 @@ def _up_to_unseen(text: Text, lines: range) -> range:
     return lines
 
 
-def _follow_back(file: FileChange, patched: Patched, ranges: list[range]) -> tuple[list[int], list[range]]:
+def _follow_back(file: FileChange, places: Places, ranges: list[range]) -> tuple[list[int], list[range]]:
     """The changed hunk lines within these ranges of the new text, and the ranges in the old text."""
-    runs = _runs(file.hunks.split("\n"), patched)
+    runs = _runs(file.hunks.split("\n"), places)
     lines, old_ranges = [], []
     for new in ranges:
         start, stop = new.start, new.stop
@@ -95,7 +104,7 @@ def _follow_back(file: FileChange, patched: Patched, ranges: list[range]) -> tup
             if run.new.stop <= new.start:
                 start, stop = start - growth, stop - growth
             elif run.new.start < new.stop:
-                lines += [at for at in run.lines if at in run.removed or patched.places[at][1] in new]
+                lines += [at for at in run.lines if at in run.removed or places[at][1] in new]
                 start = run.old.start if run.new.start <= new.start else start
                 stop = run.old.stop if run.new.stop >= new.stop else stop - growth
         if stop > start:
@@ -112,13 +121,13 @@ class _Run(NamedTuple):
     new: range
 
 
-def _runs(lines: Sequence[str], patched: Patched) -> list[_Run]:
+def _runs(lines: Sequence[str], places: Places) -> list[_Run]:
     runs = []
-    for is_changed, group in groupby(patched.places, key=lambda at: lines[at][:1] in ("+", "-")):
+    for is_changed, group in groupby(places, key=lambda at: lines[at][:1] in ("+", "-")):
         numbers = list(group)
         if is_changed:
             removed = {at for at in numbers if lines[at][0] == "-"}
-            old, new = patched.places[numbers[0]]
+            old, new = places[numbers[0]]
             runs.append(
                 _Run(
                     numbers,

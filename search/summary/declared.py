@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
+from indexer.code.c_family import C
 from indexer.code.declarations import Kind
 from indexer.code.languages import language_of, module_of
 from indexer.model import Commit, FileChange, Status
 from search.query.matcher import TextMatcher
 from search.summary.definitions import Definition
-from search.summary.names import Parts, ends_with, spelled
+from search.summary.names import Parts, ends_with, is_copy_of, spelled
 from search.summary.places import KINDS
 from search.summary.subject import Doubt, State, Subject
 from search.summary.uses import find_rewrite
@@ -32,6 +33,7 @@ def group_by_name(definitions: Iterable[Definition]) -> list[list[Definition]]:
 
 
 def summarise_definitions(group: Sequence[Definition]) -> Subject:
+    group = [one for one in group if not any(_is_stray_copy(one, other) for other in group)]
     still_open = [definition for definition in group if not definition.end]
     if still_open:
         main = min(still_open, key=lambda d: (bool(d.doubts), _is_implementation(d.path), _kind_rank(d)))
@@ -48,20 +50,27 @@ def summarise_definitions(group: Sequence[Definition]) -> Subject:
         state=State.PRESENT,
         added=_first_start(main, group),
         lines=[lines for definition in group for lines in definition.lines],
+        definitions=group,
     )
     if main.end:
         subject = _as_ended(subject, main, main.end)
     doubts = _likeliest_first(main) or _may_have_moved_unseen(main)
     if doubts:
         ended = main.end if main.end and doubts[0].commit.order >= main.end.order else doubts[0].commit
-        later = subject.later if ended is main.end else ()
-        return subject._replace(state=State.UNKNOWN, ended=ended, doubts=doubts, later=later)
+        subject = subject._replace(state=State.UNKNOWN, ended=ended, doubts=doubts)
+        return subject if ended is main.end else subject._replace(later=(), gone_by=main.end)
     return subject
 
 
+def _is_stray_copy(copy: Definition, original: Definition) -> bool:
+    is_outlived = not original.end or (copy.end is not None and copy.end.order < original.end.order)
+    is_younger = copy.start is not None and (not original.start or original.start.order < copy.start.order)
+    return is_copy_of(copy.path, original.path) and is_younger and is_outlived
+
+
 def _name_of(definition: Definition) -> str:
-    if definition.declaration.kind == Kind.OBJECT and "_1_1" in definition.path:
-        return "::".join(definition.parts)
+    if "::" in definition.declaration.target and definition.declaration.kind == Kind.OBJECT:
+        return definition.declaration.target
     return spelled(definition.path, definition.parts)
 
 
@@ -70,7 +79,8 @@ def _kind_rank(definition: Definition) -> int:
 
 
 def _is_implementation(path: str) -> bool:
-    return path.endswith((".c", ".cc", ".cpp", ".cxx"))
+    language = language_of(path)
+    return language.rules is C and not language.is_header
 
 
 def _first_start(main: Definition, group: Sequence[Definition]) -> Commit | None:
@@ -135,24 +145,14 @@ def _name_in_uses(parts: Parts, commit: Commit) -> str:
 
 def _likeliest_first(definition: Definition) -> list[Doubt]:
     """A diffstat of only minus signs points to a removal, and so does a commit that drops the name's uses."""
-    name = definition.declaration.name
-
-    def likelihood(doubt: Doubt) -> tuple[bool, bool, bool, int]:
-        drops_uses = _drops_uses(doubt.commit, name)
-        is_deletion = doubt.file.stated_signs == "-"
-        return (
-            doubt.points_to_removal,
-            is_deletion and doubt is definition.doubts[-1],
-            drops_uses,
-            doubt.file.stated_lines or 0,
-        )
-
-    ranked = sorted(
-        ((likelihood(doubt), doubt) for doubt in definition.doubts), key=lambda pair: pair[0], reverse=True
-    )
-    return [
-        doubt._replace(points_to_removal=any(signs[:2]) or bool(definition.end)) for signs, doubt in ranked
-    ]
+    weighed = []
+    for doubt in definition.doubts:
+        is_last_deletion = doubt.file.stated_signs == "-" and doubt is definition.doubts[-1]
+        drops_uses = _drops_uses(doubt.commit, definition.declaration.name)
+        weight = (doubt.points_to_removal, is_last_deletion, drops_uses, doubt.file.stated_lines or 0)
+        points_to_removal = doubt.points_to_removal or is_last_deletion or bool(definition.end)
+        weighed.append((weight, doubt._replace(points_to_removal=points_to_removal)))
+    return [doubt for _, doubt in sorted(weighed, key=lambda pair: pair[0], reverse=True)]
 
 
 def _drops_uses(commit: Commit, name: str) -> bool:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from indexer.code.declarations import HIDDEN, Declaration, Kind
 from indexer.code.languages import module_of
 from indexer.model import Commit, FileChange, Status
-from search.summary.edits import Edit, fits
-from search.summary.names import Parts
+from search.summary.edits import Edit
+from search.summary.names import Parts, fits
 from search.summary.subject import DiffLines, Doubt
 
 
@@ -27,6 +27,7 @@ class Definition:
     end: Commit | None = None
     last_edit: Edit | None = None
     successor: "Definition | None" = None
+    predecessor: "Definition | None" = None
     doubts: list[Doubt] = field(default_factory=list)
     """Since it was last seen. Once it has ended, they are about that end."""
     lines: list[DiffLines] = field(default_factory=list)
@@ -49,6 +50,13 @@ class Definition:
             found = found._replace(namespace=known.namespace, has_whole_namespace=known.has_whole_namespace)
         self.declaration = found
 
+    def confirm(self) -> None:
+        """A diff shows it, so no missing diff removed it, here or before its file was renamed."""
+        earlier: Definition | None = self
+        while earlier:
+            earlier.doubts.clear()
+            earlier = earlier.predecessor
+
     def note_lines(self, commit: Commit, edit: Edit, declarations: Sequence[Declaration]) -> None:
         changed = [found.line for found in declarations if edit.is_changed(found)]
         self.lines.append(DiffLines(commit, edit.file.path, changed))
@@ -58,6 +66,7 @@ class Replay:
     def __init__(self) -> None:
         self.definitions: list[Definition] = []
         self._open: dict[tuple[str, str], list[Definition]] = defaultdict(list)
+        self._ever_defining: set[tuple[str, str]] = set()
 
     def is_ready_for(self, repo: str, path: str, edit: Edit) -> bool:
         """Whether the file has the name exactly if the diff expects it to."""
@@ -66,17 +75,18 @@ class Replay:
     def look_at(self, repo: str, path: str, edit: Edit) -> list[Definition]:
         """What the file defined before this diff, which may show more than was known."""
         definitions = self._open[repo, path]
-        for found in edit.old:
+        is_first_sight = (repo, path) not in self._ever_defining
+        for found in edit.old or (edit.in_headings() if is_first_sight else []):
             definition = _declared_by(definitions, found) or self._start(repo, path, found, None)
             definition.learn(found)
-            definition.doubts.clear()
+            definition.confirm()
         for definition in definitions:
             if (
                 definition.doubts
                 and not definition.declaration.scope
                 and edit.heads_a_hunk(definition.declaration.name)
             ):
-                definition.doubts.clear()
+                definition.confirm()
         return list(definitions)
 
     def apply(self, repo: str, commit: Commit, edit: Edit, before: list[Definition], path: str) -> None:
@@ -90,7 +100,7 @@ class Replay:
                 following.doubts.append(Doubt(commit, file))
         for found in unclaimed:
             definition = _declared_by(self._open[repo, path], found) or self._start(repo, path, found, commit)
-            definition.signatures[edit.signature(found)] = 1
+            definition.signatures[edit.signature(found)] += 1
             if edit.is_changed(found) or definition.start is commit:
                 definition.note_lines(commit, edit, [found])
         if file.status == Status.LISTED:
@@ -121,6 +131,7 @@ class Replay:
         if path != definition.path or renamed.declaration != definition.declaration:
             following = self._start(definition.repo, path, renamed.declaration, commit)
             following.doubts = list(definition.doubts)
+            following.predecessor = None if edit.file.copied_from else definition
             following.note_lines(commit, edit, new)
         following.signatures = signatures
         for found in new:
@@ -131,6 +142,7 @@ class Replay:
         definition = Definition(repo, path, found, commit)
         self.definitions.append(definition)
         self._open[repo, path].append(definition)
+        self._ever_defining.add((repo, path))
         return definition
 
     def _end(self, definition: Definition, commit: Commit, edit: Edit, successor: Definition | None) -> None:
@@ -142,7 +154,9 @@ class Replay:
         may_be_unchanged = file.is_generated and edit.still_reads(definition.declaration.name)
         is_context = any(found.line in file.ambiguous_lines for found in edit.old)
         if successor or (file.status == Status.REMOVED and not file.complete):
-            definition.doubts = []  # nothing says that it went any earlier
+            # It is gone by now. Only a missing diff that just removes lines says that it went any earlier.
+            earlier = (doubt for doubt in definition.doubts if doubt.file.stated_signs == "-")
+            definition.doubts = list(earlier) if successor else []
         elif may_follow_the_cut or may_be_unchanged or is_context:
             definition.doubts = [Doubt(commit, file, points_to_removal=True)]
 
@@ -182,13 +196,15 @@ def _with_renames(known: Declaration, edit: Edit, old: list[Declaration]) -> Dec
 def _after(
     signatures: Counter[str], old: list[Declaration], new: list[Declaration], edit: Edit
 ) -> Counter[str]:
-    left = signatures | Counter(map(edit.signature, old)) if not signatures else signatures.copy()
-    for found in old:
-        # A diff that is missing may have changed the signature.
-        signature = edit.signature(found)
-        left[signature if left[signature] else next(iter(+left), signature)] -= 1
+    """The overloads that are left after the diff."""
+    left = signatures.copy() or Counter(map(edit.signature, old))
+    for signature in map(edit.signature, old):
+        if not left[signature]:  # a diff that is missing may have changed it
+            signature = next(iter(+left), signature)
+        left[signature] -= 1
     unchanged = [found for found in old if not edit.is_changed(found)]
-    return +left + (Counter(map(edit.signature, new)) | Counter(map(edit.signature, unchanged)))
+    shown = Counter(map(edit.signature, new)) | Counter(map(edit.signature, unchanged))
+    return +left + shown
 
 
 def _may_lose_lines(file: FileChange) -> bool:

@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from indexer.code.declarations import HIDDEN, Declaration, Kind, declarations_in_file
-from indexer.code.languages import find_declared, language_of
+from indexer.code.languages import find_declared, language_of, module_of
 from indexer.index.words import fold, split_name
 from indexer.model import FileChange, Status
 from search.summary.file_text import Patched
-from search.summary.names import Parts
+from search.summary.names import Parts, fits
 from search.verdicts.lines import Lines
 
 _ENCLOSING = (Kind.CLASS, Kind.ENUM, Kind.NAMESPACE)
@@ -53,7 +53,12 @@ class Edit:
             return self.lines.declarations(side)
         documented = {at: split_name(name) for at, name in rendering.declared.items()}
         on_side = self.lines.on_side(side, documented)
-        return [Declaration(at, documented[at][-1], Kind.OBJECT, documented[at][:-1]) for at in on_side]
+        return [
+            Declaration(
+                at, documented[at][-1], Kind.OBJECT, documented[at][:-1], target=rendering.declared[at]
+            )
+            for at in on_side
+        ]
 
     def is_changed(self, declaration: Declaration) -> bool:
         return self.lines.side(declaration.line) in ("+", "-")
@@ -77,12 +82,22 @@ class Edit:
         )
         return [known._replace(line=at) for at in declaring]
 
-    def heads_a_hunk(self, name: str) -> bool:
+    @cached_property
+    def _headings(self) -> list[str]:
         """Git repeats the enclosing declaration in a hunk's header."""
-        headings = (
-            re.findall(r"^@@ [^@\n]*+@@ (.*)", self.file.hunks, re.MULTILINE) if self._mentions_name else []
-        )
-        return any(find_declared(self.file.path, heading) == name for heading in headings)
+        hunks = self.file.hunks if self._mentions_name else ""
+        return re.findall(r"^@@ [^@\n]*+@@ (.*)", hunks, re.MULTILINE)
+
+    def heads_a_hunk(self, name: str) -> bool:
+        return any(find_declared(self.file.path, heading) == name for heading in self._headings)
+
+    def in_headings(self) -> list[Declaration]:
+        """Top-level ones, in a language whose paths give the rest of a name. They have no line."""
+        path = self.file.path
+        headings = [heading for heading in self._headings if not re.search(r"\((?:self|cls)\b", heading)]
+        found = (one for heading in headings for one in declarations_in_file(path, [heading]))
+        named = [one._replace(line=-1) for one in found if fold(one.name) == self._name]
+        return named[:1] if module_of(path) else []
 
     def still_reads(self, name: str) -> bool:
         """Whether a generated page's added lines hold the name. They may be its unchanged declaration."""
@@ -155,11 +170,3 @@ class Edit:
 
     def _enclosing(self, side: str) -> list[Declaration]:
         return [found for found in self.declarations(side) if found.kind in _ENCLOSING]
-
-
-def fits(known: Parts, seen: Parts) -> bool:
-    """Whether two scopes may be the same, though a hunk hid a level of one."""
-    if HIDDEN not in known and HIDDEN not in seen:
-        return known == seen
-    patterns = [re.escape(".".join(scope)).replace(re.escape(HIDDEN), ".+") for scope in (known, seen)]
-    return bool(re.fullmatch(patterns[0], ".".join(seen)) or re.fullmatch(patterns[1], ".".join(known)))

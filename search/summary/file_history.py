@@ -2,35 +2,49 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 from indexer.index.interface import HASH_PREFIX, LATEST, Selection
 from indexer.model import Commit, FileChange, Status
 from search.summary.file_text import Patched, Text, patch
-from search.summary.files import PathSet
-from search.summary.main_line import MainLine, path_terms
+from search.summary.main_line import MainLine
+from search.summary.mentions import PathSet, path_terms
 
+_DIFFS_BETWEEN_KEPT_TEXTS = 16
 _Change = tuple[Commit, FileChange]
 
 
-class FileVersion(NamedTuple):
-    commit: Commit
-    file: FileChange
-    patched: Patched
+class FileVersion:
+    """Few keep their text, or memory would grow with commits times lines. The rest patch it anew."""
+
+    def __init__(
+        self, commit: Commit, file: FileChange, base: "FileVersion | None", patched: Patched
+    ) -> None:
+        self.commit, self.file, self.places = commit, file, patched.places
+        self._base = base
+        self._depth: int = base._depth + 1 if base else 0
+        self._text = None if self._depth % _DIFFS_BETWEEN_KEPT_TEXTS else patched.new
+
+    def patched(self) -> Patched:
+        return patch(self._base.text() if self._base else [], self.file.hunks.split("\n"))
+
+    def text(self) -> Text:
+        return self.patched().new if self._text is None else self._text
 
 
 def file_history(main_line: MainLine, repo: str, path: str, last: Commit | None) -> list[FileVersion]:
     """Oldest first, up to `last` if that is given. `path` is the one that the file had before `last`."""
-    versions = []
-    texts_by_blob: dict[str, Text] = {}
+    versions: list[FileVersion] = []
+    by_blob: dict[str, FileVersion] = {}
     text: Text = []
     for commit, file in _in_chain_order(list(_changes(main_line, repo, path, last))[::-1]):
+        previous = versions[-1] if versions else None
         # On a branch, a diff is not against the one before it.
-        patched = patch(texts_by_blob.get(blob_key(file.old_blob), text), file.hunks.split("\n"))
+        base = by_blob.get(blob_key(file.old_blob), previous)
+        patched = patch(base.text() if base and base is not previous else text, file.hunks.split("\n"))
         text = patched.new
+        versions.append(FileVersion(commit, file, base, patched))
         if file.new_blob:
-            texts_by_blob[blob_key(file.new_blob)] = text
-        versions.append(FileVersion(commit, file, patched))
+            by_blob[blob_key(file.new_blob)] = versions[-1]
     return versions
 
 

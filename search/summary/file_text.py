@@ -9,6 +9,9 @@ from typing import NamedTuple
 Text = list[str | None]
 """None is a line that no diff has shown."""
 
+Places = dict[int, tuple[int, int]]
+"""For each hunk line, how many lines of the old and of the new text come before it."""
+
 _OLD_RANGE = re.compile(r"@@ -(\d+)(?:,(\d+))? ")
 _MOST_LINES = 1_000_000  # a header can claim any number
 
@@ -17,8 +20,7 @@ class Patched(NamedTuple):
     old: Text
     """With what this diff showed of it."""
     new: Text
-    places: dict[int, tuple[int, int]]
-    """For each hunk line, how many lines of the old and of the new text come before it."""
+    places: Places
 
 
 def patch(text: Text, lines: Sequence[str]) -> Patched:

@@ -2,71 +2,26 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
-from typing import NamedTuple
 
 from indexer.index.interface import Field, Selection
-from indexer.model import SHORTENED, Commit, FileChange, Status
-from search.summary.main_line import MainLine, path_terms, shortened_forms
+from indexer.model import Commit, FileChange, Status
+from search.summary.main_line import MainLine
+from search.summary.mentions import Mention, PathSet, path_terms
+from search.summary.names import is_copy_of
 from search.summary.subject import Doubt, State, Subject
 
-_MOST_NAMES_OF_ONE_FILE = 8  # more paths than this are a folder's
-
-
-class Mention(NamedTuple):
-    """A commit's diff, or row of its diffstat, for one of the paths."""
-
-    commit: Commit
-    file: FileChange
-    path: str
-
-    @property
-    def new_path(self) -> str:
-        """Where the file went, if this renamed it."""
-        return renamed_to(self.file, self.path)
-
-    @property
-    def state(self) -> State:
-        file = self.file
-        if self.new_path:
-            return State.MOVED
-        if file.status == Status.REMOVED:
-            return State.REMOVED
-        # A row of minus signs may be a deletion. Shortening can hide that a row is a rename.
-        may_be_gone = file.stated_signs == "-" or (file.is_shortened and file.stated_lines == 0)
-        is_unclear = file.status == Status.LISTED and not file.old_path and not file.copied_from
-        return State.UNKNOWN if is_unclear and may_be_gone else State.PRESENT
-
-
-def renamed_to(file: FileChange, path: str) -> str:
-    """The new path if this renames `path`. A diffstat shortens the old and the new path alike."""
-    if not file.old_path or file.path == path:
-        return ""
-    if file.old_path == path:
-        return file.path
-    tail = file.old_path.removeprefix(SHORTENED)
-    if file.old_path.startswith(SHORTENED) and path.endswith(tail):
-        return path.removesuffix(tail) + file.path.removeprefix(SHORTENED)
-    return ""
-
-
-class PathSet:
-    """Finds paths among a commit's files, under their old, new or shortened names."""
-
-    def __init__(self, paths: Collection[str]) -> None:
-        self._by_spelling = defaultdict(list)
-        for path in sorted(paths):
-            for spelling in (path, *shortened_forms(path)):
-                self._by_spelling[spelling].append(path)
-
-    def mentions(self, commit: Commit) -> Iterator[Mention]:
-        for file in commit.own_files:
-            for spelling in (file.old_path, file.path):
-                for path in self._by_spelling.get(spelling, ()):
-                    yield Mention(commit, file, path)
+_MOST_COMMITS_PASSED_OVER = 50
+_LONGEST_LIFE_OF_A_BRANCH = 180 * 24 * 3600
 
 
 def summarise_files(
-    main_line: MainLine, name: str, kind: str, paths: Collection[str], name_for: Callable[[Mention], str]
+    main_line: MainLine,
+    name: str,
+    kind: str,
+    paths: Collection[str],
+    name_for: Callable[[Mention], str],
+    *,
+    is_folder: bool = False,
 ) -> Iterator[Subject]:
     """One for each repository that has any of the paths. `name_for` gives the new name after a rename."""
     for repo in _repositories_with(main_line, paths):
@@ -76,9 +31,10 @@ def summarise_files(
         by_state = {mention.state: mention for mention in reversed(last)}
         newest = by_state.get(State.PRESENT) or by_state.get(State.UNKNOWN) or last[0]
         subject = Subject(name, kind, main_line.repo(newest.commit), newest.path, newest.state)
-        subject = subject._replace(added=_find_start(main_line, repo, paths), files=frozenset(paths))
+        own = paths if is_folder else _without_stray_copies(paths, newest.path)
+        subject = subject._replace(added=_find_start(main_line, repo, own, is_folder), files=frozenset(own))
         if newest.state == State.PRESENT:
-            yield subject
+            yield subject if is_folder else _unless_edited_after_its_end(main_line, subject, newest)
         elif newest.state == State.UNKNOWN:
             newest = last[0]  # had the others gone, this one went last
             yield subject._replace(ended=newest.commit, doubts=[Doubt(newest.commit, newest.file, True)])
@@ -86,6 +42,27 @@ def summarise_files(
             yield _as_ended(
                 subject, [mention for mention in last if mention.commit is newest.commit], name_for
             )
+
+
+def _without_stray_copies(paths: Collection[str], last: str) -> list[str]:
+    return [path for path in paths if path == last or not any(is_copy_of(path, other) for other in paths)]
+
+
+def _unless_edited_after_its_end(main_line: MainLine, subject: Subject, edit: Mention) -> Subject:
+    """A branch can edit a file that another has deleted. Their merge mostly deletes it, with no diff."""
+    if edit.file.status != Status.MODIFIED:
+        return subject
+    groups = [[(Field.REPO, edit.commit.repo)], [(Field.CAME_OR_WENT, edit.path)]]
+    selection = Selection(groups, since=edit.commit.date - _LONGEST_LIFE_OF_A_BRANCH)
+    wanted = PathSet([edit.path])
+    for commit in main_line.commits(selection):
+        states = {mention.state for mention in wanted.mentions(commit)}
+        if states == {State.REMOVED} and commit.date < edit.commit.date:
+            remark = "a branch edited it after that, and no mail shows which side their merge kept"
+            return subject._replace(state=State.UNKNOWN, ended=commit, remark=remark)
+        if states:
+            break
+    return subject
 
 
 def _repositories_with(main_line: MainLine, paths: Collection[str]) -> list[str]:
@@ -103,33 +80,31 @@ def _repositories_with(main_line: MainLine, paths: Collection[str]) -> list[str]
 
 
 def _last_mentions(main_line: MainLine, repo: str, paths: Collection[str]) -> list[Mention]:
-    """Each path's last, newest first, up to the first that leaves its file there.
-
-    The index is asked again after each, so that a folder's thousands of older commits are never read.
-    """
+    """Each path's last, newest first, up to the first that leaves its file there."""
     last: list[Mention] = []
     left, wanted = set(paths), PathSet(paths)
-    while left and not any(mention.state == State.PRESENT for mention in last):
-        commits = main_line.commits(Selection([[(Field.REPO, repo)], path_terms(left)]))
-        found = (
-            [mention for mention in wanted.mentions(commit) if mention.path in left] for commit in commits
-        )
-        mentions = next(filter(None, found), None)
-        if not mentions:
+    while left:
+        passed_over, known = 0, len(last)
+        for commit in main_line.commits(Selection([[(Field.REPO, repo)], path_terms(left)])):
+            mentions = [mention for mention in wanted.mentions(commit) if mention.path in left]
+            # A path that one file left and another took is still there.
+            mentions.sort(key=lambda mention: mention.state == State.PRESENT)
+            by_path = {mention.path: mention for mention in mentions}
+            last += by_path.values()
+            left -= by_path.keys()
+            if not left or any(mention.state == State.PRESENT for mention in mentions):
+                return last
+            passed_over += not mentions
+            if passed_over > _MOST_COMMITS_PASSED_OVER and len(last) > known:
+                break  # ask again for the rest alone, so that a folder's older commits are never read
+        else:
             break
-        # A path that one file left and another took is still there.
-        by_path = {
-            mention.path: mention for mention in sorted(mentions, key=lambda m: m.state == State.PRESENT)
-        }
-        last += by_path.values()
-        left -= by_path.keys()
     return last
 
 
-def _find_start(main_line: MainLine, repo: str, paths: Collection[str]) -> Commit | None:
+def _find_start(main_line: MainLine, repo: str, paths: Collection[str], is_folder: bool) -> Commit | None:
     """The commit that gave it this name: for a file the last such, for a folder its first file's."""
     wanted = PathSet(paths)
-    is_folder = len(paths) > _MOST_NAMES_OF_ONE_FILE
     field = Field.PATH if is_folder else Field.CAME_OR_WENT
     selection = Selection([[(Field.REPO, repo)], [(field, path) for path in paths]])
     for commit in main_line.commits(selection, oldest_first=is_folder):

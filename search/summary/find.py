@@ -1,219 +1,214 @@
 """Decides what a query can mean, and sums up each meaning, the likeliest first."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from indexer.code.declarations import Kind
 from indexer.code.languages import language_of, module_of
-from indexer.index.interface import LATEST, Field
+from indexer.index.interface import Field
 from indexer.index.words import split_name
 from indexer.model import SHORTENED
-from search.query.paths import find_paths, folder_of, is_page
+from search.query.paths import find_paths, folder_of
+from search.summary.bindings import absolute_target, as_offered_by, as_what_it_binds, find_star_imports
 from search.summary.declared import group_by_name, summarise_definitions
 from search.summary.definitions import Definition
-from search.summary.files import Mention, summarise_files
+from search.summary.files import summarise_files
 from search.summary.main_line import MainLine
-from search.summary.names import Parts, ends_with, is_aside, name_of_file, parse_name, spelled
-from search.summary.places import (
-    KINDS,
-    declaring_paths,
-    files_named,
-    is_within,
-    paths_below,
-    paths_that_may_spell,
-)
-from search.summary.subject import DiffLines, State, Subject
+from search.summary.mentions import Mention
+from search.summary.names import Parts, ends_with, is_compound, name_of_file, parse_name, spelled
+from search.summary.of_paths import summarise_folder, summarise_paths
+from search.summary.places import declaring_paths, files_named, is_within, paths_below, paths_that_may_spell
+from search.summary.ranking import is_gone, likeliest_first
+from search.summary.subject import State, Subject
 from search.summary.tracing import Trace
 from search.summary.uses import summarise_uses
 
 _MOST_RENAMES = 8
-_FEWEST_FILES = 6
-_FILES_PER_ROW = 2  # a bare name can be declared in thousands
+_MOST_STARS_IN_A_ROW = 3
+# A bare name can be declared in thousands of files. More are read only while all so far have lost it.
+_FILES_PER_ROW, _FEWEST_FILES, _MOST_FILES = 2, 6, 100
 
 
 class Summariser:
-    def __init__(self, main_line: MainLine, rows: int, *, case_sensitive: bool) -> None:
+    def __init__(
+        self, main_line: MainLine, rows: int, is_wanted: Callable[[str], bool], *, case_sensitive: bool
+    ) -> None:
+        """`is_wanted` says of a path whether the query can mean something in it."""
         self._main_line = main_line
         self._index = main_line.index
         self._rows = rows
+        self._files_at_first = max(rows * _FILES_PER_ROW, _FEWEST_FILES)
+        self._is_wanted = is_wanted
         self._case_sensitive = case_sensitive
-        self._definitions: dict[tuple[str, str], list[Definition]] = {}
-        """Behind each declared subject so far, by its repository and name."""
 
-    def of_name(self, text: str) -> list[Subject]:
+    def of_name(self, text: str, *, is_whole: bool) -> list[Subject]:
         """The strongest kind of evidence that there is decides."""
         name = parse_name(text)
         if not name:
             return []
-        subjects = self._spelling(name) or self._below_package(name) or self._package(name)
+        subjects = self._offered(name) or self._below_package(name) or self._without_crate(text, name)
         subjects = subjects or self._by_uses(text, name) or self._by_parent(name)
-        return [self._with_later_names(subject, self._spelling_of) for subject in subjects[: self._rows]]
+        subjects = likeliest_first(subjects, name, is_whole=is_whole or len(name) > 1)
+        return [self._with_later_names(subject, self._named) for subject in subjects[: self._rows]]
 
     def of_path(self, text: str) -> list[Subject]:
-        return [self._with_later_names(subject, self._paths) for subject in self._paths(text)]
+        return [self._with_later_names(subject, self._at_path) for subject in self._at_path(text)]
 
     def last_definitions(self, subject: Subject) -> list[Definition]:
         """Those that a subject has now, or had when it ended."""
-        group = self._definitions.get((subject.repo, subject.name), [])
+        group = subject.definitions
         if not group and subject.kind == Kind.CLASS:  # known by its file
             name = split_name(subject.name)
-            self._declared(name[-1], [subject.path], lambda definition: definition.parts == name)
-            group = self._definitions.get((subject.repo, subject.name), [])
-        still_open = [definition for definition in group if not definition.end]
-        return (
-            still_open
-            or sorted(group, key=lambda definition: definition.end.order if definition.end else ())[-1:]
-        )
+            declared = self._declared(name[-1], [subject.path], lambda definition: definition.parts == name)
+            group = declared[0].definitions if declared else ()
+        if still_open := [definition for definition in group if not definition.end]:
+            return still_open
+        return sorted(group, key=lambda definition: definition.end.order if definition.end else ())[-1:]
 
-    def _paths(self, text: str) -> list[Subject]:
+    def _at_path(self, text: str) -> list[Subject]:
         paths = self._wanted(find_paths(self._index, text, case_sensitive=self._case_sensitive))
-        whole = [path for path in paths if not path.startswith(SHORTENED)] or paths
-        folders = defaultdict(list)
-        for path in whole:
-            folders[folder_of(path, text) or path].append(path)
-        subjects: list[Subject] = []
-        for name in sorted(folders, key=lambda name: (name.count("/"), name))[: self._rows]:
-            if name in folders[name]:
-                kind = "page" if is_page(name) else "file"
-                subjects += summarise_files(self._main_line, name, kind, [name], lambda moved: moved.new_path)
-            else:
-                subjects += self._folder(name, "folder", name, folders[name])
-        return sorted(subjects, key=_recency, reverse=True)
+        return summarise_paths(self._main_line, text, paths, self._rows)
 
-    def _folder(self, name: str, kind: str, folder: str, paths: list[str]) -> list[Subject]:
-        def new_name(moved: Mention) -> str:
-            within = moved.path.removeprefix(folder)
-            if not moved.new_path.endswith(within):
-                return ""
-            new_folder = moved.new_path.removesuffix(within)
-            depth = within.count("/") - 1
-            module = module_of(moved.new_path)
-            return new_folder if kind == "folder" else spelled(moved.new_path, module[: len(module) - depth])
+    def _named(self, text: str) -> list[Subject]:
+        return self._offered(split_name(text))
 
-        found = summarise_files(self._main_line, name, kind, paths, new_name)
-        return [subject._replace(path=folder) for subject in found]
-
-    def _spelling_of(self, text: str) -> list[Subject]:
-        return self._spelling(split_name(text)) or self._package(split_name(text))
+    def _offered(self, name: Parts, stars_left: int = _MOST_STARS_IN_A_ROW) -> list[Subject]:
+        """Whatever code could import by this name. It is not gone while anything still offers it."""
+        subjects = self._spelling(name)
+        if len(name) == 1 or not all(map(is_gone, subjects)):
+            return subjects
+        offered = list(self._through_stars(name, stars_left))
+        if not subjects:
+            return offered or self._package(name)
+        if any(map(_may_have_left_a_package, subjects)):
+            offered += [package for package in self._package(name) if package.state == State.PRESENT]
+        return likeliest_first(subjects + offered, name, is_whole=True)
 
     def _spelling(self, name: Parts) -> list[Subject]:
         """The modules and definitions whose own qualified name ends so."""
-        modules = self._modules(name)
         if len(name) == 1:
-            paths = declaring_paths(self._index, name[0])
+            paths = self._wanted(declaring_paths(self._index, name[0]))
         else:
-            paths = paths_that_may_spell(self._index, name)
-        declared = self._declared(name[-1], paths, lambda definition: self._spells(definition, name))
-        taken = {(subject.repo, subject.name) for subject in modules}
-        # `from .build import build` hides the module, but `from . import build` only repeats it.
-        declared = [subject for subject in declared if (subject.repo, subject.name) not in taken]
-        subjects = sorted(modules + declared, key=lambda subject: _likelihood(subject, name))
-        if len(name) > 1:
-            return subjects
-        return [subject for subject in subjects if not _kept_its_last_part(subject, subjects)]
+            paths = paths_that_may_spell(self._index, name, self._is_wanted)
+        modules, count = self._modules(name), self._files_at_first
+        reads_context = len(name) > 1 and not modules
+        while True:
+            declared = self._declared(
+                name[-1], paths[:count], lambda found: self._spells(found, name), reads_context=reads_context
+            )
+            are_all_gone = bool(declared) and all(map(is_gone, modules + declared))
+            if not are_all_gone or count >= len(paths) or len(name) > 1:
+                return modules + [self._bound(subject) for subject in declared]
+            if count >= _MOST_FILES:
+                remark = f"only {count} of the {len(paths):,} files that may define it were read; qualify it"
+                return modules + [subject._replace(remark=remark) for subject in declared]
+            count = min(count * 4, _MOST_FILES)
 
     def _spells(self, definition: Definition, name: Parts) -> bool:
-        found = definition.declaration
+        found, exactly = definition.declaration, self._case_sensitive
         if found.kind == Kind.IMPORT and not ends_with(name, definition.parts[-2:]):
             return False  # a bare name means the definition, not each file that imports it
-        if ends_with(definition.parts, name, exactly=self._case_sensitive):
+        if ends_with(definition.parts, name, exactly=exactly):
             return True
-        return not found.has_whole_namespace and ends_with(
-            name, definition.parts, exactly=self._case_sensitive
-        )
+        return not found.has_whole_namespace and ends_with(name, definition.parts, exactly=exactly)
 
     def _modules(self, name: Parts) -> list[Subject]:
         by_name = defaultdict(list)
         for path in self._wanted(files_named(self._index, name)):
             by_name[spelled(path, name_of_file(path))].append(path)
         subjects: list[Subject] = []
-        for full_name, paths in islice(
-            sorted(by_name.items(), key=lambda item: len(item[0])), self._most_files
-        ):
+        for full_name in islice(sorted(by_name, key=len), self._files_at_first):
+            paths = by_name[full_name]
             kind = Kind.CLASS if language_of(paths[0]).file_declares_stem else "module"
             subjects += summarise_files(self._main_line, full_name, kind, paths, _new_module)
         return subjects
 
-    def _declared(self, last: str, paths: list[str], is_meant: Callable[[Definition], bool]) -> list[Subject]:
-        paths = self._wanted(paths)[: self._most_files]
-        definitions = Trace(self._main_line, last, paths).definitions if paths else []
-        subjects = []
-        for group in group_by_name(definitions):
-            if any(map(is_meant, group)) and self._wanted(definition.path for definition in group):
-                subject = summarise_definitions(group)
-                self._definitions[subject.repo, subject.name] = group
-                subjects.append(self._as_what_it_binds(subject, group))
-        return subjects
+    def _declared(
+        self,
+        last: str,
+        paths: list[str],
+        is_meant: Callable[[Definition], bool],
+        *,
+        reads_context: bool = False,
+    ) -> list[Subject]:
+        if not paths:
+            return []
+        definitions = Trace(self._main_line, last, paths, reads_context=reads_context).definitions
+        return [
+            summarise_definitions(group)
+            for group in group_by_name(definitions)
+            if any(map(is_meant, group)) and self._wanted(definition.path for definition in group)
+        ]
 
-    def _as_what_it_binds(self, subject: Subject, group: list[Definition]) -> Subject:
-        """An import takes its kind and path from the definition that it binds, if that is held."""
+    def _bound(self, subject: Subject) -> Subject:
+        """For an import, with what it binds, if that is held."""
         if subject.kind != Kind.IMPORT:
             return subject
-        binding = next(definition for definition in reversed(group) if definition.path == subject.path)
-        target = _absolute_target(binding)
-        if (
-            target == binding.parts
-            or len(target) < 2
-            or (subject.repo, ".".join(target)) in self._definitions
-        ):
+        binding = next(found for found in reversed(subject.definitions) if found.path == subject.path)
+        target = absolute_target(binding.path, binding.declaration.target)
+        if target == binding.parts or len(target) < 2:
             return subject
-        bound = self._modules(target) or self._below_package(target)
-        bound = [other for other in bound if other.repo == subject.repo]
-        if not bound:
-            return subject
-        self._definitions[subject.repo, subject.name] = self._definitions.get(
-            (subject.repo, bound[0].name), []
-        )
-        return subject._replace(
-            kind=bound[0].kind,
-            path=bound[0].path,
-            lines=[*subject.lines, *_before_the_end(bound[0].lines, subject)],
-        )
+        options = likeliest_first(self._below_package(target) or self._modules(target), target, is_whole=True)
+        bound = next((other for other in options if other.repo == subject.repo), None)
+        return as_what_it_binds(subject, bound) if bound and bound.name != subject.name else subject
+
+    def _through_stars(self, name: Parts, stars_left: int) -> Iterator[Subject]:
+        package, inner = _package_and_inner(name)
+        modules = {module_of(path) for path in declaring_paths(self._index, inner[0])}
+        for path in self._wanted(files_named(self._index, package)) if modules and stars_left else ():
+            full_name = spelled(path, (*name_of_file(path), *inner))
+            for star in find_star_imports(self._main_line, path):
+                if any(module[: len(star.module)] == star.module for module in modules):
+                    for defined in self._offered((*star.module, *inner), stars_left - 1):
+                        if defined.repo == star.repo and (offered := as_offered_by(star, defined, full_name)):
+                            yield offered
 
     def _below_package(self, name: Parts) -> list[Subject]:
-        """A package can offer a name that no line of it spells, as by `import *`."""
+        """The lines that offer it there may be older than the mail."""
         if len(name) < 2:
             return []
-        is_member = len(name) > 2 and name[-2][:1].isupper()
-        package, inner = (name[:-2], name[-2:]) if is_member else (name[:-1], name[-1:])
-        paths = paths_below(declaring_paths(self._index, inner[0]), package)
+        package, inner = _package_and_inner(name)
+        paths = self._wanted(paths_below(declaring_paths(self._index, inner[0]), package))
 
         def is_meant(definition: Definition) -> bool:
             found = definition.declaration
             is_inner = found.kind != Kind.IMPORT and (*found.scope, found.name) == inner
             return is_inner and is_within(module_of(definition.path), package)
 
-        return sorted(
-            self._declared(name[-1], paths, is_meant), key=lambda subject: _likelihood(subject, name)
-        )
+        return self._declared(name[-1], paths[: self._files_at_first], is_meant)
 
     def _package(self, name: Parts) -> list[Subject]:
         """One without a file of its own, as in Java."""
-        folder = "/".join(name)
-        paths = self._index.vocabulary(Field.PATH, f"{folder}/", whole=False) if len(name) > 1 else ()
-        members = [path for path in self._wanted(paths) if is_within(module_of(path), name)]
-        members = [path for path in members if not path.startswith(SHORTENED)]
+        folder = "/".join(name) + "/"
+        paths = self._wanted(self._index.vocabulary(Field.PATH, folder, whole=False))
+        members = [
+            path for path in paths if is_within(module_of(path), name) and not path.startswith(SHORTENED)
+        ]
         if not members:
             return []
-        return self._folder(
-            spelled(members[0], name), "package", folder_of(members[0], f"{folder}/"), members
-        )
+        full_name = spelled(members[0], name)
+        return summarise_folder(self._main_line, full_name, "package", folder_of(members[0], folder), members)
+
+    def _without_crate(self, text: str, name: Parts) -> list[Subject]:
+        """A Rust crate is named in its manifest, and its folder may be called otherwise."""
+        in_rust = (path for path in declaring_paths(self._index, name[-1]) if path.endswith(".rs"))
+        paths = self._wanted(in_rust)[: self._files_at_first] if "::" in text and len(name) > 1 else []
+        return self._declared(name[-1], paths, lambda definition: ends_with(definition.parts, name[1:]))
 
     def _by_uses(self, text: str, name: Parts) -> list[Subject]:
-        is_plain_word = len(name) == 1 and "_" not in text and text[1:] == text[1:].lower()
+        is_plain_word = len(name) == 1 and not is_compound(text)
         subject = None if is_plain_word else summarise_uses(self._main_line, text)
         return [subject] if subject else []
 
     def _by_parent(self, name: Parts) -> list[Subject]:
         """Nothing is held of the name itself. If its class or module is gone, that is the answer."""
         for length in range(len(name) - 1, 0, -1):
-            parents = self._spelling(name[:length]) if length > 1 else self._modules(name[:length])
-            if parents and _recency(parents[0]) != LATEST:
-                return parents[:1]
-            if parents:
-                parent = parents[0]
-                remark = f"{parent.name} is present, but no diff that is held shows {name[length]} in it"
+            found = self._spelling(name[:length]) if length > 1 else self._modules(name[:length])
+            for parent in likeliest_first(found, name[:length], is_whole=True)[:1]:
+                if is_gone(parent):
+                    return [parent._replace(remark=f"no definition of {name[length]} in it is known")]
+                remark = f"{parent.name} is present, but no definition of {name[length]} in it is known"
                 full_name = spelled(parent.path, (*split_name(parent.name), *name[length:]))
                 return [Subject(full_name, "", parent.repo, "", State.UNKNOWN, remark=remark)]
         return []
@@ -223,68 +218,28 @@ class Summariser:
         last = subject
         while last.later and last.ended and len(later) < _MOST_RENAMES:
             named, ended = last.later[0], last.ended
-            held = (
-                other
-                for other in summarise(named.name)
-                if (other.repo, other.name) == (named.repo, named.name)
-            )
-            last = next(held, named)
+            options = [named] if named.path else summarise(named.name)
+            last = next((one for one in options if (one.repo, one.name) == (named.repo, named.name)), named)
             if last.ended and last.ended.order <= ended.order:
                 last = named  # what is held of that name is older
             later.append(last)
         return subject._replace(later=later)
 
     def _wanted(self, paths: Iterable[str]) -> list[str]:
-        return list(filter(self._main_line.filters.admits_path, paths))
+        return list(filter(self._is_wanted, paths))
 
-    @property
-    def _most_files(self) -> int:
-        return max(self._rows * _FILES_PER_ROW, _FEWEST_FILES)
+
+def _package_and_inner(name: Parts) -> tuple[Parts, Parts]:
+    """`a.b.Gear.turn` is `Gear.turn` in `a.b`."""
+    is_member = len(name) > 2 and name[-2][:1].isupper()
+    return (name[:-2], name[-2:]) if is_member else (name[:-1], name[-1:])
+
+
+def _may_have_left_a_package(subject: Subject) -> bool:
+    """A cut mail cannot show that a package's other files stayed."""
+    is_whole_mail = subject.ended is not None and all(file.complete for file in subject.ended.own_files)
+    return subject.kind == "module" and subject.state == State.REMOVED and is_whole_mail
 
 
 def _new_module(moved: Mention) -> str:
     return spelled(moved.new_path, name_of_file(moved.new_path))
-
-
-def _absolute_target(binding: Definition) -> Parts:
-    target = binding.declaration.target
-    dots = len(target) - len(target.lstrip("."))
-    if not dots:
-        return split_name(target)
-    folders = module_of(binding.path.rpartition("/")[0] + "/__init__.py")
-    return (*folders[: len(folders) - dots + 1], *split_name(target[dots:]))
-
-
-def _before_the_end(found: Sequence[DiffLines], subject: Subject) -> list[DiffLines]:
-    """Once a binding is gone, what becomes of its definition is no part of its history."""
-    return [lines for lines in found if not subject.ended or lines.commit.order < subject.ended.order]
-
-
-def _recency(subject: Subject) -> int:
-    is_gone = subject.state != State.PRESENT and (not subject.doubts or subject.doubts[0].points_to_removal)
-    return subject.ended.date if subject.ended and is_gone else LATEST
-
-
-def _likelihood(subject: Subject, asked: Parts) -> tuple[object, ...]:
-    parts = split_name(subject.name)
-    kind = KINDS.index(Kind(subject.kind)) if subject.kind in KINDS else KINDS.index(Kind.FUNCTION)
-    is_private = any(part.startswith("_") for part in parts[:-1])
-    is_exact = len(asked) > 1 and parts == asked
-    return (
-        not is_exact,
-        parts[-1] != asked[-1],
-        subject.kind == Kind.OBJECT,
-        is_aside(subject.path) or is_private,
-        kind >= KINDS.index(Kind.METHOD),
-        -_recency(subject),
-        kind,
-        len(parts),
-        subject.name,
-    )
-
-
-def _kept_its_last_part(subject: Subject, all_subjects: list[Subject]) -> bool:
-    """For a bare name, an older place of the same thing is no other meaning."""
-    if subject.state != State.MOVED:
-        return False
-    return any(other.name == subject.later[0].name for other in all_subjects) if subject.later else False

@@ -32,10 +32,12 @@ class _KnownLines:
     def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
         by_path = self._lines.get(commit.order, {})
         for at, file in enumerate(commit.own_files):
-            if file.path in by_path and (finding := self._judge_lines(file, sorted(set(by_path[file.path])))):
+            if file.path in by_path and (
+                finding := self._judge_lines(commit, file, sorted(set(by_path[file.path])))
+            ):
                 yield at, finding
 
-    def _judge_lines(self, file: FileChange, numbers: list[int]) -> Finding | None:
+    def _judge_lines(self, commit: Commit, file: FileChange, numbers: list[int]) -> Finding | None:
         raise NotImplementedError
 
 
@@ -45,7 +47,7 @@ class DeclarationLookup(_KnownLines):
         super().__init__(diff for diff in found if diff.lines or with_moves)
         self._matcher = TextMatcher(split_name(subjects[0].name)[-1], case_sensitive=False)
 
-    def _judge_lines(self, file: FileChange, numbers: list[int]) -> Finding | None:
+    def _judge_lines(self, commit: Commit, file: FileChange, numbers: list[int]) -> Finding | None:
         if numbers:
             finding = judge_symbol(file, self._matcher, numbers)
             return finding and finding._replace(declared=True)
@@ -55,14 +57,18 @@ class DeclarationLookup(_KnownLines):
 
 
 class BodyLookup(_KnownLines):
-    def _judge_lines(self, file: FileChange, numbers: list[int]) -> Finding:
+    def __init__(self, edits: Iterable[DiffLines], starts: Iterable[Commit]) -> None:
+        super().__init__(edits)
+        self._starts = {commit.order for commit in starts}
+
+    def _judge_lines(self, commit: Commit, file: FileChange, numbers: list[int]) -> Finding:
         lines = Lines(file)
         removed, added = (lines.on_side(side, numbers) for side in "-+")
         old, new = ([at for at in side if lines.text(at)][:_MOST_LINES_WEIGHED] for side in (removed, added))
         before, after = pick_before_and_after(old, new, lines.text, lines.in_one_edit)
         return Finding(
             file,
-            Verdict.EDITED,
+            Verdict.ADDED if commit.order in self._starts else Verdict.EDITED,
             plus=len(added),
             minus=len(removed),
             before=None if before is None else lines.excerpt(before),

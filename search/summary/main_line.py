@@ -1,18 +1,15 @@
 """The commits that may decide a summary: those on each repository's default branch."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from indexer.index.interface import AnyOf, Field, Index, Prefilter, Selection
-from indexer.model import SHORTENED, Commit
+from indexer.index.interface import Field, Index, Prefilter, Selection
+from indexer.model import Commit
 from search.query.filters import Filters
 from search.query.repositories import RepositoryNames
 
-# A repository's default branches are those of the first row of which it has any.
-_DEFAULT_BRANCHES = (
-    ("main", "master", "trunk", "asf-site", "gh-pages"),
-    ("develop", "dev", "devel", "default"),
-)
-_SHORTEST_TAIL = 20  # characters that a diffstat leaves of a path
+# A repository's default branches are those of the first row of which it has any, and those of its site.
+_DEFAULT_BRANCHES = (("main", "master", "trunk"), ("develop", "dev", "devel", "default"))
+_SITE_BRANCHES = ("asf-site", "gh-pages")
 
 
 class MainLine:
@@ -43,7 +40,7 @@ class MainLine:
     def _is_on_it(self, commit: Commit) -> bool:
         if self.filters.chooses_branches or not commit.branches:
             return True
-        if any(branch in _DEFAULT_BRANCHES[0] for branch in commit.branches):
+        if any(branch in _DEFAULT_BRANCHES[0] + _SITE_BRANCHES for branch in commit.branches):
             return True
         if commit.repo not in self._defaults:
             self._defaults[commit.repo] = self._find_defaults(commit.repo)
@@ -58,16 +55,3 @@ class MainLine:
             if commits_on(*names):
                 return names
         return [max(sorted(self.index.vocabulary(Field.BRANCH)), key=commits_on)]
-
-
-def path_terms(paths: Iterable[str]) -> AnyOf:
-    """For the commits that touch these paths, also where a diffstat shortened them."""
-    return {(Field.PATH, spelling) for path in paths for spelling in (path, *shortened_forms(path))}
-
-
-def shortened_forms(path: str) -> list[str]:
-    """Git cuts a path before a slash, or within a file's name if that alone is too long."""
-    name_start = path.rfind("/")
-    cuts = [at for at, character in enumerate(path) if character == "/"]
-    cuts += range(name_start + 1, len(path) - _SHORTEST_TAIL)
-    return [SHORTENED + path[at:] for at in cuts if at]

@@ -44,6 +44,24 @@ def ends_with(name: Parts, ending: Parts, *, exactly: bool = True) -> bool:
     )
 
 
+def fits(known: Parts, seen: Parts) -> bool:
+    """Whether two scopes may be the same, though a hunk hid a level of one."""
+    if HIDDEN not in known and HIDDEN not in seen:
+        return known == seen
+    patterns = [re.escape(".".join(scope)).replace(re.escape(HIDDEN), ".+") for scope in (known, seen)]
+    return bool(re.fullmatch(patterns[0], ".".join(seen)) or re.fullmatch(patterns[1], ".".join(known)))
+
+
+def is_compound(word: str) -> bool:
+    """`gear_ratio` and `GearBox` are made-up names, but `initialize` is anyone's."""
+    return "_" in word or word[1:] != word[1:].lower()
+
+
+def is_copy_of(path: str, original: str) -> bool:
+    """Whether it may lie in a copy of the whole tree, such as an unpacked release."""
+    return path.endswith(f"/{original}")
+
+
 def is_aside(path: str) -> bool:
     """Examples and other projects' code are seldom what a name means."""
     return _SIDE_FOLDERS.search(path) is not None

@@ -2,10 +2,12 @@
 
 from functools import cached_property
 
+from indexer.code.languages import language_of, module_of
 from indexer.index.interface import Index
 from search.present.wording import counted
 from search.query.filters import Filters
-from search.query.kinds import Lookup, SymbolLookup, is_case_sensitive
+from search.query.kinds import Lookup, SymbolLookup, error_notes, is_case_sensitive
+from search.query.pasted_errors import Missing
 from search.query.paths import PathLookup
 from search.query.query import Query
 from search.query.repositories import RepositoryNames
@@ -25,11 +27,15 @@ class QuerySummary:
         repositories: RepositoryNames,
         filters: Filters,
         query: Query,
+        missing: Missing | None,
         rows: int = LIKELIEST_FEW,
     ) -> None:
         self._index, self._repositories, self._query = index, repositories, query
         self._main_line = MainLine(index, repositories, filters)
-        self._summariser = Summariser(self._main_line, rows, case_sensitive=is_case_sensitive(query))
+        self._missing, self._filters = missing, filters
+        self._summariser = Summariser(
+            self._main_line, rows, self._may_hold_it, case_sensitive=is_case_sensitive(query)
+        )
         is_pattern = query.regex or "*" in (query.text or "") or query.read_as == "commit"
         self._text = "" if is_pattern else (query.text or "").strip()
         self.remarks: list[str] = []
@@ -45,7 +51,29 @@ class QuerySummary:
 
     @cached_property
     def _of_name(self) -> list[Subject]:
-        return self._summariser.of_name(self._text) if self._query.read_as != "page" else []
+        if self._query.read_as == "page":
+            return []
+        return self._summariser.of_name(self._text, is_whole=self._missing is not None)
+
+    def _may_hold_it(self, path: str) -> bool:
+        """A pasted error tells its language, and so does `::`. Pages can document any."""
+        language = language_of(path)
+        if language.endings and not language.is_documentation:
+            endings = self._missing.endings if self._missing else ()
+            if endings and not set(endings) & set(language.endings.split()):
+                return False
+            if "::" in self._text and language.separator != "::" and module_of(path):
+                return False
+        return self._filters.admits_path(path)
+
+    def notes_when_alone(self, span: str) -> list[str]:
+        """`span` says what is held."""
+        notes = [*error_notes(self._missing), *self._filters.remarks]
+        if not self._text:
+            notes.append("Wildcards, patterns and hashes have no summary.")
+        elif not self.subjects:
+            notes.append(f"No definition, page or folder of that name is held, in {span}.")
+        return notes
 
     def added_to(self, lookups: list[Lookup]) -> list[Lookup]:
         """In one file, a declaration's finding stands over an edit's, and an edit's over a mere use's."""
@@ -86,4 +114,5 @@ class QuerySummary:
             self.remarks.append(
                 f"{counted(missing, 'commit')} may have edited the body too, but the diff is missing."
             )
-        return [BodyLookup(edit for history in histories for edit in history.edits)]
+        edits = (edit for history in histories for edit in history.edits)
+        return [BodyLookup(edits, (start for history in histories for start in history.starts))]

@@ -1,6 +1,6 @@
 """The files in which to look for a name, from the index's terms alone."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 
 from indexer.code.declarations import Kind
@@ -10,6 +10,7 @@ from indexer.model import SHORTENED
 from search.summary.names import Parts, ends_with, is_aside, name_of_file
 
 _DEEPEST_NESTING = 3  # a class, a class in it, and a member
+_FEW = 3
 # What a bare name most likely means comes first.
 KINDS = (
     *(Kind.CLASS, Kind.ENUM, Kind.TYPE, Kind.FUNCTION, Kind.MACRO, Kind.CONSTANT),
@@ -44,21 +45,23 @@ def _is_whole(path: str) -> bool:
     return not path.startswith(SHORTENED)
 
 
-def paths_that_may_spell(index: Index, name: Parts) -> list[str]:
+def paths_that_may_spell(index: Index, name: Parts, is_wanted: Callable[[str], bool]) -> list[str]:
     """For a qualified name. A member is looked for beside its class, since a rename shows no members."""
-    own, of_parent = declaring_paths(index, name[-1]), declaring_paths(index, name[-2])
+    own, of_parent = (list(filter(is_wanted, declaring_paths(index, part))) for part in (name[-1], name[-2]))
     paths = [*own, *of_parent]
     for length in range(len(name) - 1, max(len(name) - _DEEPEST_NESTING - 1, 0), -1):
-        if modules := files_named(index, name[:length]):
+        if modules := list(filter(is_wanted, files_named(index, name[:length]))):
             paths = modules + paths
             break
     spelled_parts = {path: _parts_spelled_by(path, name) for path in paths}
-    if most := max(spelled_parts.values(), default=0):
-        return [path for path, parts in spelled_parts.items() if parts == most]
-    # The qualifier is a class or a namespace, which only the files' lines can tell.
+    most = max(spelled_parts.values(), default=0)
+    by_module = [path for path, parts in spelled_parts.items() if parts == most] if most else []
+    if not all(map(_is_loose, by_module)):
+        return by_module
+    # The qualifier may be a class or a namespace, which only the files' lines can tell.
     stems = {PurePosixPath(path).stem for path in of_parent}
     beside_parent = [path for path in own if PurePosixPath(path).stem in stems]
-    paths = list(dict.fromkeys([*beside_parent, *of_parent[:1], *own, *of_parent]))
+    paths = list(dict.fromkeys([*by_module[:_FEW], *beside_parent, *of_parent[:1], *own, *of_parent]))
     return [path for path in paths if len(name) <= _DEEPEST_NESTING or _is_loose(path)]
 
 

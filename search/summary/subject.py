@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.model import Commit, FileChange
 from search.query.dates import iso_time
+
+if TYPE_CHECKING:
+    from search.summary.definitions import Definition
 
 
 class State(StrEnum):
@@ -56,6 +59,8 @@ class Subject(NamedTuple):
     state: State
     ended: Commit | None = None
     """If the state is unknown, the commit that may have ended it."""
+    gone_by: Commit | None = None
+    """If the state is unknown, a later commit after which it was surely gone."""
     added: Commit | None = None
     doubts: Sequence[Doubt] = ()
     """Why the state is unknown, the likeliest first."""
@@ -66,6 +71,7 @@ class Subject(NamedTuple):
     """For a module: the paths whose history is its own."""
     lines: Sequence[DiffLines] = ()
     """For a declared name: those that changed its declaration. None at all, where it only moved."""
+    definitions: Sequence["Definition"] = ()
 
     @property
     def row(self) -> Summary:

@@ -8,16 +8,18 @@ from typing import NamedTuple
 from indexer.code.declarations import HIDDEN, Declaration, Kind
 from indexer.code.languages import is_test, language_of
 from indexer.diff.similarity import similarity
-from indexer.index.interface import ANY_CLASS, Field, Selection, declared_term
+from indexer.index.interface import ANY_CLASS, Field, Prefilter, Selection, declared_term
 from indexer.model import SHORTENED, Commit, FileChange
 from search.summary.definitions import Definition, Replay
 from search.summary.edits import Edit
 from search.summary.file_history import file_history
 from search.summary.file_text import Patched
-from search.summary.files import PathSet, renamed_to
-from search.summary.main_line import MainLine, path_terms
+from search.summary.main_line import MainLine
+from search.summary.mentions import PathSet, path_terms, renamed_to
+from search.summary.names import is_compound
 
 _MOST_ROUNDS = 12  # each follows one more rename or move
+_MOST_TRIED_IN_ONE_SECOND = 12
 _DISTINCTIVE_LENGTH = 9
 
 
@@ -30,7 +32,7 @@ class _Step(NamedTuple):
 class Trace:
     """`definitions` are all that the files ever had of the name, in any letter case."""
 
-    def __init__(self, main_line: MainLine, name: str, paths: Iterable[str]) -> None:
+    def __init__(self, main_line: MainLine, name: str, paths: Iterable[str], *, reads_context: bool) -> None:
         self._main_line = main_line
         self._name = name
         self._paths = set(paths)
@@ -39,9 +41,10 @@ class Trace:
         self._asked: list[Selection] = []
         self._asked_terms: set[tuple[Field, str]] = set()
         self._read_closely: set[str] = set()
+        self._may_read_context = reads_context
         self.definitions: list[Definition] = []
         for _ in range(_MOST_ROUNDS):
-            if not self._load_what_bears() and not self._load_mentions():
+            if not self._load_what_bears() and not self._load_mentions() and not self._load_context():
                 break
             self._replay()
         for definition in self.definitions:
@@ -79,11 +82,23 @@ class Trace:
         self._commits += [commit for commit in found if commit.order not in known]
         return True
 
-    def _load(self, *selections: Selection) -> None:
+    def _load_context(self) -> bool:
+        """When the mail starts after a definition, only the context and headings of hunks show it."""
+        if self.definitions or not self._may_read_context:
+            return False
+        self._may_read_context = False
+        name = self._name.encode()
+        self._load(
+            Selection([[(Field.PATH, path) for path in self._paths]]), prefilter=lambda text: name in text
+        )
+        return True
+
+    def _load(self, *selections: Selection, prefilter: Prefilter | None = None) -> None:
         known = {commit.order for commit in self._commits}
-        found = self._main_line.commits(*selections, excluding=self._asked)
+        found = self._main_line.commits(*selections, excluding=self._asked, prefilter=prefilter)
         self._commits += [commit for commit in found if commit.order not in known]
-        self._asked += selections
+        if not prefilter:
+            self._asked += selections
 
     def _replay(self) -> None:
         replay, wanted = Replay(), PathSet(self._paths)
@@ -106,7 +121,7 @@ class Trace:
 
     def _next_in_second(self, replay: Replay, waiting: list[tuple[Commit, list[_Step]]]) -> int:
         """Mail does not order the commits of one second, but a name cannot go before it has come."""
-        for place, (commit, steps) in enumerate(waiting[:_MOST_ROUNDS]):
+        for place, (commit, steps) in enumerate(waiting[:_MOST_TRIED_IN_ONE_SECOND]):
             repo = self._main_line.repo(commit)
             if all(replay.is_ready_for(repo, step.old_path, step.edit) for step in steps):
                 return place
@@ -121,6 +136,9 @@ class Trace:
                 paths[id(file)] = file, file.old_path or file.copied_from or path, path
             else:
                 yield _Step(self._edit(commit, file), path, path)
+        for file in commit.own_files:
+            if file.copied_from in self._paths:
+                paths.setdefault(id(file), (file, file.copied_from, file.path))
         for file, old_path, path in paths.values():
             yield _Step(self._edit(commit, file), old_path, path)
 
@@ -133,7 +151,9 @@ class Trace:
         versions = file_history(
             self._main_line, self._main_line.repo(commit), file.old_path or file.path, commit
         )
-        return next(version.patched for version in reversed(versions) if version.commit.order == commit.order)
+        return next(
+            version.patched() for version in reversed(versions) if version.commit.order == commit.order
+        )
 
     def _added_elsewhere(self, definition: Definition) -> Iterator[tuple[FileChange, Declaration]]:
         """Where the commit that ended it declares what may be the same thing."""
@@ -160,7 +180,21 @@ class Trace:
         def closeness(other: Definition) -> tuple[bool, float]:
             return other.declaration.kind == known.kind, similarity(definition.path, other.path)
 
-        return max(options, key=closeness, default=None)
+        return max(options, key=closeness, default=None) or self._moved_to_other_class(definition)
+
+    def _moved_to_other_class(self, definition: Definition) -> Definition | None:
+        """Such as a base class, when the commit adds the same line there and nowhere else."""
+        edit = definition.last_edit
+        if not edit or not definition.declaration.scope:
+            return None
+        lines = {edit.signature(found) for found in edit.old if definition.is_declared_by(found)}
+        options = [
+            other
+            for other in self.definitions
+            if other.start is definition.end and other.path == edit.file.path and other.declaration.scope
+            if any(other.is_declared_by(found) and edit.signature(found) in lines for found in edit.new)
+        ]
+        return options[0] if len(options) == 1 else None
 
 
 def _is_other_source(path: str, original: str) -> bool:
@@ -181,5 +215,5 @@ def _may_be_moved(definition: Definition, edit: Edit, found: Declaration) -> boo
         return False
     last_edit = definition.last_edit
     same_line = last_edit is not None and edit.signature(found) in map(last_edit.signature, last_edit.old)
-    is_distinctive = bool(known.scope) or known.kind == Kind.CLASS or len(known.name) >= _DISTINCTIVE_LENGTH
-    return same_line or is_distinctive
+    is_distinctive = len(known.name) >= _DISTINCTIVE_LENGTH and is_compound(known.name)
+    return same_line or is_distinctive or bool(known.scope) or known.kind == Kind.CLASS

@@ -9,7 +9,13 @@ import pytest
 
 from indexer import limits
 from indexer.errors import BadQuery
-from search.query.pasted_errors import name_in_error
+from search.query.pasted_errors import missing_in_error
+
+
+def name_in_error(text):
+    missing = missing_in_error(text)
+    return missing and missing.name
+
 
 PYTHON = [
     ("AttributeError: module 'tvm.te' has no attribute 'create_schedule'", "tvm.te.create_schedule"),

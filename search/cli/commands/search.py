@@ -14,7 +14,6 @@ from search.cli.pager import paged
 from search.cli.terminal import EXIT_NOTHING_FOUND, note
 from search.cli.text.events import print_events
 from search.cli.text.summary import print_summary
-from search.query.kinds import error_notes
 from search.query.query import Query
 from search.records import Record
 from search.summary.subject import Summary
@@ -64,10 +63,8 @@ def command(diff: bool, summary: bool, form: str, **fields: Any) -> None:
 
 
 def _print_summary_alone(history: History, query: Query, form: str) -> NoReturn:
-    subjects = history.subjects(query)
-    notes = error_notes(query)
-    if not subjects:
-        notes.append(f"No definition, page or folder of that name is held, in {history.coverage().span()}.")
+    summary = history.summarise(query)
+    subjects, notes = summary.subjects, summary.notes_when_alone(history.coverage().span())
     if form == "text":
         print_summary(subjects, notes, is_alone=True)
     else:

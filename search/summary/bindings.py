@@ -1,0 +1,75 @@
+"""Names that one module offers and another defines: by an import of the name, or by `import *`."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from indexer.code.languages import module_of
+from indexer.index.interface import Field, Selection
+from indexer.index.words import split_name
+from indexer.model import Commit
+from search.summary.main_line import MainLine
+from search.summary.names import Parts
+from search.summary.ranking import is_gone
+from search.summary.subject import State, Subject
+
+_STAR_IMPORT = re.compile(r"^([-+ ]) *from ([\w.]+) import \*", re.MULTILINE)
+
+
+class StarImport(NamedTuple):
+    repo: str
+    module: Parts
+    start: Commit | None
+    end: Commit | None
+
+
+def absolute_target(path: str, target: str) -> Parts:
+    """What an import in this file means, also when it is relative."""
+    dots = len(target) - len(target.lstrip("."))
+    if not dots:
+        return split_name(target)
+    package = module_of(path.rpartition("/")[0] + "/__init__.py")
+    return (*package[: len(package) - dots + 1], *split_name(target[dots:]))
+
+
+def as_what_it_binds(binding: Subject, bound: Subject) -> Subject:
+    """An import takes its kind and path from its definition, and shares its history while it lasts."""
+    end = binding.ended
+    shared = [diff for diff in bound.lines if not end or diff.commit.order < end.order]
+    subject = binding._replace(
+        kind=bound.kind, path=bound.path, lines=[*binding.lines, *shared], definitions=bound.definitions
+    )
+    has_outlived_it = end and (not is_gone(bound) or (bound.ended and bound.ended.order > end.order))
+    return subject._replace(later=[bound]) if has_outlived_it and not subject.later else subject
+
+
+def find_star_imports(main_line: MainLine, path: str) -> list[StarImport]:
+    """The last stay of each in this file."""
+    stars: dict[tuple[str, Parts], StarImport] = {}
+    selection = Selection([[(Field.PATH, path)]])
+    for commit in main_line.commits(selection, oldest_first=True, prefilter=lambda text: b"import *" in text):
+        repo = main_line.repo(commit)
+        hunks = "\n".join(file.hunks for file in commit.own_files if file.path == path)
+        signs = defaultdict(set)
+        for sign, target in _STAR_IMPORT.findall(hunks):
+            signs[absolute_target(path, target)].add(sign)
+        for module, seen in signs.items():
+            star = stars.get((repo, module))
+            if not star or star.end:
+                star = StarImport(repo, module, commit if seen == {"+"} else None, None)
+            stars[repo, module] = star._replace(end=commit if seen == {"-"} else None)
+    return list(stars.values())
+
+
+def as_offered_by(star: StarImport, defined: Subject, name: str) -> Subject | None:
+    """It has that name while both the import and the definition last. None if they never met."""
+    if star.end and defined.added and defined.added.order >= star.end.order:
+        return None
+    if star.start and defined.ended and defined.ended.order <= star.start.order:
+        return None
+    added = max(filter(None, (star.start, defined.added)), key=lambda commit: commit.order, default=None)
+    offered = defined._replace(name=name, added=added)
+    if star.end and not (is_gone(defined) and defined.ended and defined.ended.order <= star.end.order):
+        binding = offered._replace(state=State.REMOVED, ended=star.end, doubts=(), later=(), lines=())
+        return as_what_it_binds(binding, defined)
+    return offered
