@@ -11,7 +11,7 @@ _ARGUMENTS = r"\((?:[^()\n]++|\([^()\n]*+\))*\)"
 # template <typename T>, @Nullable or [[nodiscard]]
 _PREFIX = rf"(?:template ?<.*?> ?)?(?>(?:@(?!interface)[\w.]++(?:{_ARGUMENTS})? |\[\[[^\]\n]*+\]\] )*)"
 # std::vector<int>::iterator, Map.Entry<K, V>[], or the <T> before the type of a Java method
-_TYPE_WORD = rf"(?>(?:::)?(?:{WORD}|(?=<))(?:(?:::|\.)\w++| ?{ANGLES}|\[\]|\.\.\.)*)"
+_TYPE_WORD = rf"(?>(?:::)?(?:{WORD}|(?=<))(?:(?:::|\.)(?!operator\b)\w++| ?{ANGLES}|\[\]|\.\.\.)*)"
 # `static const Map<int, T>& `: each word that another follows
 _TYPE = rf'(?:extern "C" )?(?>(?:(?!{STATEMENT}){_TYPE_WORD}(?:[ \t*&]++|(?<=>))(?=[\w<]|::))+)'
 # What tells `void turn(int steps)` from `Gear gear(3)`.

@@ -26,7 +26,7 @@ def group_by_name(definitions: Iterable[Definition]) -> list[list[Definition]]:
         key = definition.repo, definition.parts
         if not definition.declaration.has_whole_namespace and key not in groups:
             longer = (known for known in groups if known[0] == key[0] and ends_with(known[1], key[1]))
-            key = next(longer, key)
+            key = next((known for known in longer if not module_of(groups[known][0].path)), key)
         groups[key].append(definition)
     # Documentation decides only where no source is held.
     return [[d for d in group if d.declaration.kind != Kind.OBJECT] or group for group in groups.values()]

@@ -69,8 +69,11 @@ class Replay:
         self._ever_defining: set[tuple[str, str]] = set()
 
     def is_ready_for(self, repo: str, path: str, edit: Edit) -> bool:
-        """Whether the file has the name exactly if the diff expects it to."""
-        return bool(self._open[repo, path]) == bool(edit.old) or not (edit.old or edit.new)
+        """Whether the file has the name's declarations that the diff expects, and lacks those that it adds."""
+        definitions = self._open[repo, path]
+        if edit.old:
+            return all(_declared_by(definitions, found) for found in edit.old)
+        return not any(_declared_by(definitions, found) for found in edit.new)
 
     def look_at(self, repo: str, path: str, edit: Edit) -> list[Definition]:
         """What the file defined before this diff, which may show more than was known."""

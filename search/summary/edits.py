@@ -161,12 +161,16 @@ class Edit:
                 added[found.kind == Kind.NAMESPACE, len(found.scope)].append(found)
         renames = {}
         for found in old:
-            if self.is_changed(found) and found.name not in new_names:
+            if self.is_changed(found) and found.name not in new_names and not self._still_closes(found):
                 alike = added[found.kind == Kind.NAMESPACE, len(found.scope)]
                 in_its_place = [other for other in alike if self.lines.in_one_edit(found.line, other.line)]
                 if in_its_place:
                     renames[found.name] = in_its_place[-1].name  # the last one encloses the lines that follow
         return renames
+
+    def _still_closes(self, found: Declaration) -> bool:
+        """A file can open one namespace twice. The comment on its last brace then shows that it stays."""
+        return re.search(rf"\n[ +]\}} *// *namespace {re.escape(found.name)}\b", self.file.hunks) is not None
 
     def _enclosing(self, side: str) -> list[Declaration]:
         return [found for found in self.declarations(side) if found.kind in _ENCLOSING]

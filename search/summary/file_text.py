@@ -13,6 +13,7 @@ Places = dict[int, tuple[int, int]]
 """For each hunk line, how many lines of the old and of the new text come before it."""
 
 _OLD_RANGE = re.compile(r"@@ -(\d+)(?:,(\d+))? ")
+_NEARBY = 100
 _MOST_LINES = 1_000_000  # a header can claim any number
 
 
@@ -62,8 +63,13 @@ def _best_place(text: Text, shown: list[str], expected: int) -> int:
     for at, line in enumerate(shown):
         if len(line.strip()) > 3:  # a lone bracket fits anywhere
             places[line].append(at)
-    votes = Counter(at - within for at, line in enumerate(text) for within in places.get(line or "", ())[:3])
-    best = max(votes, key=lambda start: (votes[start], -abs(start - expected)), default=expected)
+    # Most hunks are near where they say, and a long file is slow to search.
+    for lines in (range(max(expected - _NEARBY, 0), min(expected + _NEARBY, len(text))), range(len(text))):
+        alike = [at for at in lines if text[at] in places]
+        votes = Counter(at - within for at in alike for within in places[text[at] or ""][:3])
+        best = max(votes, key=lambda start: (votes[start], -abs(start - expected)), default=expected)
+        if votes[best] * 2 > len(places):
+            break
     return best if votes[best] > 1 else expected
 
 

@@ -86,7 +86,7 @@ def _last_mentions(main_line: MainLine, repo: str, paths: Collection[str]) -> li
     while left:
         passed_over, known = 0, len(last)
         for commit in main_line.commits(Selection([[(Field.REPO, repo)], path_terms(left)])):
-            mentions = [mention for mention in wanted.mentions(commit) if mention.path in left]
+            mentions = [one for one in wanted.mentions(commit) if one.path in left and _tells(one, wanted)]
             # A path that one file left and another took is still there.
             mentions.sort(key=lambda mention: mention.state == State.PRESENT)
             by_path = {mention.path: mention for mention in mentions}
@@ -100,6 +100,14 @@ def _last_mentions(main_line: MainLine, repo: str, paths: Collection[str]) -> li
         else:
             break
     return last
+
+
+def _tells(mention: Mention, wanted: PathSet) -> bool:
+    """A shortened row also fits the paths that the file had before, and must not bring those back."""
+    file = mention.file
+    if not file.is_shortened or mention.state != State.PRESENT or file.old_path:
+        return True
+    return file.stated_signs == "+" and len(wanted.spelled_as(file.path)) == 1
 
 
 def _find_start(main_line: MainLine, repo: str, paths: Collection[str], is_folder: bool) -> Commit | None:

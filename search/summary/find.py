@@ -10,7 +10,13 @@ from indexer.index.interface import Field
 from indexer.index.words import split_name
 from indexer.model import SHORTENED
 from search.query.paths import find_paths, folder_of
-from search.summary.bindings import absolute_target, as_offered_by, as_what_it_binds, find_star_imports
+from search.summary.bindings import (
+    StarImport,
+    absolute_target,
+    as_offered_by,
+    as_what_it_binds,
+    find_star_imports,
+)
 from search.summary.declared import group_by_name, summarise_definitions
 from search.summary.definitions import Definition
 from search.summary.files import summarise_files
@@ -19,13 +25,13 @@ from search.summary.mentions import Mention
 from search.summary.names import Parts, ends_with, is_compound, name_of_file, parse_name, spelled
 from search.summary.of_paths import summarise_folder, summarise_paths
 from search.summary.places import declaring_paths, files_named, is_within, paths_below, paths_that_may_spell
-from search.summary.ranking import is_gone, likeliest_first
+from search.summary.ranking import is_gone, lasted_until, likeliest_first
 from search.summary.subject import State, Subject
 from search.summary.tracing import Trace
 from search.summary.uses import summarise_uses
 
 _MOST_RENAMES = 8
-_MOST_STARS_IN_A_ROW = 3
+_MOST_IMPORTS_IN_A_ROW = 3
 # A bare name can be declared in thousands of files. More are read only while all so far have lost it.
 _FILES_PER_ROW, _FEWEST_FILES, _MOST_FILES = 2, 6, 100
 
@@ -73,19 +79,20 @@ class Summariser:
     def _named(self, text: str) -> list[Subject]:
         return self._offered(split_name(text))
 
-    def _offered(self, name: Parts, stars_left: int = _MOST_STARS_IN_A_ROW) -> list[Subject]:
+    def _offered(self, name: Parts, stars_left: int = _MOST_IMPORTS_IN_A_ROW) -> list[Subject]:
         """Whatever code could import by this name. It is not gone while anything still offers it."""
         subjects = self._spelling(name)
         if len(name) == 1 or not all(map(is_gone, subjects)):
             return subjects
-        offered = list(self._through_stars(name, stars_left))
+        gone_since = max(map(lasted_until, subjects), default=0)
+        offered = list(self._through_stars(name, gone_since, stars_left))
         if not subjects:
             return offered or self._package(name)
         if any(map(_may_have_left_a_package, subjects)):
             offered += [package for package in self._package(name) if package.state == State.PRESENT]
         return likeliest_first(subjects + offered, name, is_whole=True)
 
-    def _spelling(self, name: Parts) -> list[Subject]:
+    def _spelling(self, name: Parts, hops_left: int = _MOST_IMPORTS_IN_A_ROW) -> list[Subject]:
         """The modules and definitions whose own qualified name ends so."""
         if len(name) == 1:
             paths = self._wanted(declaring_paths(self._index, name[0]))
@@ -99,7 +106,7 @@ class Summariser:
             )
             are_all_gone = bool(declared) and all(map(is_gone, modules + declared))
             if not are_all_gone or count >= len(paths) or len(name) > 1:
-                return modules + [self._bound(subject) for subject in declared]
+                return modules + [self._bound(subject, hops_left) for subject in declared]
             if count >= _MOST_FILES:
                 remark = f"only {count} of the {len(paths):,} files that may define it were read; qualify it"
                 return modules + [subject._replace(remark=remark) for subject in declared]
@@ -141,25 +148,27 @@ class Summariser:
             if any(map(is_meant, group)) and self._wanted(definition.path for definition in group)
         ]
 
-    def _bound(self, subject: Subject) -> Subject:
+    def _bound(self, subject: Subject, hops_left: int) -> Subject:
         """For an import, with what it binds, if that is held."""
-        if subject.kind != Kind.IMPORT:
+        if subject.kind != Kind.IMPORT or not hops_left:
             return subject
         binding = next(found for found in reversed(subject.definitions) if found.path == subject.path)
         target = absolute_target(binding.path, binding.declaration.target)
         if target == binding.parts or len(target) < 2:
             return subject
-        options = likeliest_first(self._below_package(target) or self._modules(target), target, is_whole=True)
+        found = self._spelling(target, hops_left - 1) or self._below_package(target)
+        options = likeliest_first(found, target, is_whole=True)
         bound = next((other for other in options if other.repo == subject.repo), None)
         return as_what_it_binds(subject, bound) if bound and bound.name != subject.name else subject
 
-    def _through_stars(self, name: Parts, stars_left: int) -> Iterator[Subject]:
+    def _through_stars(self, name: Parts, since: int, stars_left: int) -> Iterator[Subject]:
         package, inner = _package_and_inner(name)
         modules = {module_of(path) for path in declaring_paths(self._index, inner[0])}
         for path in self._wanted(files_named(self._index, package)) if modules and stars_left else ():
             full_name = spelled(path, (*name_of_file(path), *inner))
             for star in find_star_imports(self._main_line, path):
-                if any(module[: len(star.module)] == star.module for module in modules):
+                may_define_it = any(module[: len(star.module)] == star.module for module in modules)
+                if may_define_it and (not star.end or star.end.date > since):
                     for defined in self._offered((*star.module, *inner), stars_left - 1):
                         if defined.repo == star.repo and (offered := as_offered_by(star, defined, full_name)):
                             yield offered
@@ -206,12 +215,24 @@ class Summariser:
         for length in range(len(name) - 1, 0, -1):
             found = self._spelling(name[:length]) if length > 1 else self._modules(name[:length])
             for parent in likeliest_first(found, name[:length], is_whole=True)[:1]:
+                if aliased := self._through_alias(parent, name[length:]):
+                    return aliased
                 if is_gone(parent):
                     return [parent._replace(remark=f"no definition of {name[length]} in it is known")]
                 remark = f"{parent.name} is present, but no definition of {name[length]} in it is known"
                 full_name = spelled(parent.path, (*split_name(parent.name), *name[length:]))
                 return [Subject(full_name, "", parent.repo, "", State.UNKNOWN, remark=remark)]
         return []
+
+    def _through_alias(self, parent: Subject, inner: Parts) -> list[Subject]:
+        """After `from . import arrays as nd`, `nd.zeros` is `arrays.zeros`."""
+        module, alias = name_of_file(parent.path), split_name(parent.name)
+        if parent.kind != "module" or module == alias:
+            return []
+        stay = StarImport(parent.repo, module, parent.added, parent.ended if is_gone(parent) else None)
+        full_name = spelled(parent.path, (*alias, *inner))
+        offered = (as_offered_by(stay, defined, full_name) for defined in self._offered((*module, *inner)))
+        return list(filter(None, offered))
 
     def _with_later_names(self, subject: Subject, summarise: Callable[[str], list[Subject]]) -> Subject:
         later: list[Subject] = []

@@ -1,7 +1,7 @@
 """Finds paths in commits and in the index, under their old, new or shortened names."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from indexer.index.interface import AnyOf, Field
@@ -57,10 +57,13 @@ class PathSet:
             for spelling in (path, *shortened_forms(path)):
                 self._by_spelling[spelling].append(path)
 
+    def spelled_as(self, spelling: str) -> Sequence[str]:
+        return self._by_spelling.get(spelling, ())
+
     def mentions(self, commit: Commit) -> Iterator[Mention]:
         for file in commit.own_files:
             for spelling in (file.old_path, file.path):
-                for path in self._by_spelling.get(spelling, ()):
+                for path in self.spelled_as(spelling):
                     yield Mention(commit, file, path)
 
 

@@ -5,8 +5,8 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from indexer.code.declarations import HIDDEN, Declaration, Kind
-from indexer.code.languages import is_test, language_of
+from indexer.code.declarations import HIDDEN, Declaration, Kind, candidate_names
+from indexer.code.languages import is_test, language_of, module_of
 from indexer.diff.similarity import similarity
 from indexer.index.interface import ANY_CLASS, Field, Prefilter, Selection, declared_term
 from indexer.model import SHORTENED, Commit, FileChange
@@ -118,6 +118,7 @@ class Trace:
         self.definitions = [definition for definition in replay.definitions if not is_test(definition.path)]
         for definition in self.definitions:
             self._paths.update(file.path for file, _ in self._added_elsewhere(definition))
+            self._paths.update(self._removed_elsewhere(definition))
 
     def _next_in_second(self, replay: Replay, waiting: list[tuple[Commit, list[_Step]]]) -> int:
         """Mail does not order the commits of one second, but a name cannot go before it has come."""
@@ -167,6 +168,16 @@ class Trace:
                 edit = self._edit(definition.end, file)
                 yield from ((file, found) for found in edit.new if _may_be_moved(definition, edit, found))
 
+    def _removed_elsewhere(self, definition: Definition) -> Iterator[str]:
+        """The files from which a C++ name may have come. In other languages it had another name there."""
+        start, name = definition.start, definition.declaration.name
+        if not start or module_of(definition.path):
+            return
+        for file in start.own_files:
+            is_other = file.path not in self._paths and _is_other_source(file.path, definition.path)
+            if is_other and file.minus and (name, definition.declaration.kind) in _candidates(file, name):
+                yield file.path
+
     def _moved_to(self, definition: Definition) -> Definition | None:
         paths = {file.path for file, _ in self._added_elsewhere(definition)}
         known = definition.declaration
@@ -195,6 +206,16 @@ class Trace:
             if any(other.is_declared_by(found) and edit.signature(found) in lines for found in edit.new)
         ]
         return options[0] if len(options) == 1 else None
+
+
+def _candidates(file: FileChange, name: str) -> set[tuple[str, Kind]]:
+    """What the removed lines that hold the name may declare."""
+    lines = (
+        [line for line in file.hunks.split("\n") if name in line and line[0] == "-"]
+        if name in file.hunks
+        else []
+    )
+    return candidate_names(file.path, "\n".join(["@@ -1 +1 @@", *lines])) if lines else set()
 
 
 def _is_other_source(path: str, original: str) -> bool:

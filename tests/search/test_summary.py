@@ -331,6 +331,14 @@ STORIES = {
         "error[E0432]: unresolved import `shop_core::engine::stop`",
         ("removed", 1, None),
     ),
+    "a conversion operator is no definition": (
+        [
+            {"a.h": "class Box {};\ninline Crate::operator Box() const {}\n"},
+            {"a.h": "inline Crate::operator Box() const {}\n"},
+        ],
+        "Box",
+        ("removed", 1, None),
+    ),
     "a header goes": (
         [{"include/shop/box.h": "int size();\n"}, {"include/shop/box.h": None}],
         "a.c:1:10: fatal error: shop/box.h: No such file or directory",
@@ -393,3 +401,20 @@ def test_an_edit_on_a_branch_does_not_bring_a_deleted_file_back(project):
     project.git("merge", "--strategy=ours", "side")
     project.mail()
     assert project.summary("widgets.gears") == [("unknown", removal)]
+
+
+def test_a_shortened_row_does_not_bring_back_the_path_that_a_file_had(project):
+    old, new = (
+        f"{root}/src/main/java/org/example/machines/drive/gears/Box.java" for root in ("core", "server")
+    )
+    text = "class Box {\n" + "".join(f"    int teeth{number};\n" for number in range(20)) + "}\n"
+    filler = "".join(f"{number}\n" for number in range(10_050))
+    story = [
+        {old: text},
+        {old: None, new: text},
+        {"data.txt": filler, new: text.replace("h1;", "h;")},
+        {new: None},
+    ]
+    commits = tell(project, story)
+    project.mail()
+    assert project.summary("org.example.machines.drive.gears.Box") == [("removed", commits[-1])]
