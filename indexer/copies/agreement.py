@@ -55,7 +55,8 @@ def _names_all_files(copy: Commit, other: Commit) -> bool:
     """False if the copy claims to name every file, and the other has one more."""
     if copy.extent != Extent.LISTED:
         return True
-    if is_revision(copy.hash) and other.extent == Extent.LISTED and copy.lists != other.lists:
+    is_on_one_list = bool(copy.lists) and copy.lists == other.lists
+    if is_revision(copy.hash) and other.extent == Extent.LISTED and not is_on_one_list:
         return True  # each list may be told of only its own folders
     paths = {path for file in copy.files for path in (file.path, file.old_path)}
     endings = {path_ending(path) for path in paths}

@@ -69,7 +69,7 @@ class Replay:
         self._ever_defining: set[tuple[str, str]] = set()
 
     def is_ready_for(self, repo: str, path: str, edit: Edit) -> bool:
-        """Whether the file has the name's declarations that the diff expects, and lacks those that it adds."""
+        """Whether the file has the declarations that the diff expects, and lacks those that it adds."""
         definitions = self._open[repo, path]
         if edit.old:
             return all(_declared_by(definitions, found) for found in edit.old)

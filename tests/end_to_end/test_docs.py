@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import pytest
 
-from search import Record
+from search import Record, Summary
 from search.cli import main
 
 ROOT = Path(__file__).parents[2]
@@ -20,10 +20,9 @@ def test_each_command_is_in_the_readme_and_has_an_example_in_its_help(dsearch, n
     assert re.search(rf"Examples?:\n(?: +dsearch .*\n)*? +dsearch {name}\b", dsearch(name, "--help").stdout)
 
 
-def test_each_column_is_explained():
-    assert [
-        name for name in Record._fields if f"`{name}`" not in (ROOT / "docs/records.md").read_text()
-    ] == []
+@pytest.mark.parametrize(("row", "page"), [(Record, "docs/records.md"), (Summary, "docs/summary.md")])
+def test_each_column_is_explained(row, page):
+    assert [name for name in row._fields if f"`{name}`" not in (ROOT / page).read_text()] == []
 
 
 def test_the_example_queries_find_something(dsearch):
@@ -31,7 +30,7 @@ def test_the_example_queries_find_something(dsearch):
     queries = re.findall(
         r"^\|[^|]+\| `dsearch ((?!HASH).+?)` \|", (ROOT / "docs/searching.md").read_text(), re.M
     )
-    assert len(queries) == 6
+    assert len(queries) == 8
     for query in queries:
         assert dsearch.records(*shlex.split(query.replace("\\|", "|")))
 

@@ -116,5 +116,6 @@ def test_only_the_edit_is_found(dsearch, tmp_path, build, scope):
     ]
     for record in dsearch.records(hashes[2]):
         assert "turn" in f"{record['before']} {record['after']}" or "by" in record["after"], record
-    assert dsearch("oil").stdout.split()[1:3] == ["removed", "oil"]
+    assert "oil was removed on " in dsearch("oil").stdout.partition("\n")[0]
+    assert dsearch.below_summary("oil").split()[1:3] == ["removed", "oil"]
     assert "No change" in dsearch("Wobbles", exits=1).stdout

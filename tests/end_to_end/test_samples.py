@@ -21,7 +21,8 @@ def samples(tmp_path_factory):
 @pytest.mark.parametrize(("query", "files"), [("prefetch_scope", 7), ("tvm::tir::attr::prefetch_scope", 3)])
 def test_prefetch_scope_was_removed_in_one_event(samples, query, files):
     text = samples(query).stdout
-    assert text.startswith(f"2025-08-13  removed  {query} ")
+    assert text.startswith("tvm::tir::attr::prefetch_scope was removed on 2025-08-13.\n")
+    assert f"\n\n2025-08-13  removed  {query} " in text
     assert "tvm-site 73ca8f6233, built from apache/tvm@60f5568415\n" in text
     assert f"namespacetvm_1_1tir_1_1attr.html and {files - 1} more files" in text
     assert "\n1 change in 5 commits, 2025-08-01 to 2026-09-24." in text
@@ -41,7 +42,7 @@ def test_export_has_every_file_and_adds_up_to_the_diffstats(samples):
 
 def test_a_changed_type_is_one_event(samples):
     text = samples("sharding_dim").stdout
-    assert text.startswith("2026-05-29  changed  sharding_dim")
+    assert "\n\n2026-05-29  changed  sharding_dim" in text
     assert "- Integer tvm::relax::distributed::ShardingNode::sharding_dim\n  + int64_t tvm::" in text
     assert "\n1 change in" in text
 
@@ -52,7 +53,7 @@ def test_a_renumbered_search_table_is_no_change(samples):
 
 
 def test_a_moved_module_names_its_replacement(samples):
-    assert samples("tvm.script.ir_builder.relax").stdout.split()[:3] == [
+    assert samples.below_summary("tvm.script.ir_builder.relax").split()[:3] == [
         "2026-09-24",
         "removed",
         "tvm.script.ir_builder.relax",

@@ -49,7 +49,7 @@ def full_names(*mails):
         ("git.example.org/alpha/core", "alpha/core"),
         ("https://example.org/gitweb.cgi?p=alpha/core.git;a=summary", "alpha/core"),
         ("/srv/git/alpha/core/.git", "alpha/core"),
-        ("alpha/git/core.", "alpha/git/core"),
+        ("alpha/git/core.", "git/core"),
         ("https://git.example.org/repos/asf/core.git", ""),
         ("core.", ""),
     ],

@@ -52,7 +52,9 @@ def test_both_sides_stay_as_their_mail_told_them_in_any_order(tmp_path, new_inde
     assert pick(dsearch.records("check_password", "--since", "2025"), "verdict", "branch", "disputed") == [
         ("removed", "main v1", True)
     ]
-    assert pick(dsearch.records("commment"), "date", "subject") == [("2015-01-05T10:00:00Z", title)]
+    # Under the announced title, the forgery cannot date the push back.
+    date = "2025-03-04T10:00:05Z" if title == "Drop the check" else "2015-01-05T10:00:00Z"
+    assert pick(dsearch.records("commment"), "date", "subject") == [(date, title)]
     assert f"{HASH[:10]} (disputed)" in dsearch("check_password").stdout
     assert "Mails disagree on 1 commit" in dsearch("show", HASH).stdout
     assert "auth.py (disputed)" in dsearch("changes").stdout

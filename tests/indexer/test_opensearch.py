@@ -175,7 +175,7 @@ def test_an_export_goes_past_ten_thousand_hits(dsearch, machines):
     for command in (dsearch, machines[0]):
         command.load(mails)
     assert answer(machines[1], "export") == answer(dsearch, "export")
-    assert "10,050 changes" in dsearch("export").stderr
+    assert "Found 10,050 of" in dsearch("export").stderr
 
 
 def test_tls_needs_a_trusted_certificate_and_the_login_stays_secret(dsearch, index, tmp_path, monkeypatch):

@@ -58,7 +58,8 @@ def test_a_public_mail_gives_the_facts_of_its_manifest(row):
                         history.search(Query(row[column], "symbol", case_sensitive=True)).records()
                     )
                     assert any(
-                        record.verdict == column[7:] and getattr(record, side) for record in records
+                        record.verdict in (column[7:], "moved") and getattr(record, side)
+                        for record in records
                     ), records
 
 

@@ -37,12 +37,12 @@ def test_deleting_a_call_does_not_read_as_the_end_of_the_symbol(dsearch):
 def test_a_definition_that_changes_files_is_one_move(dsearch):
     body = "def gear():\n    pass\n"
     dsearch.load(commit_mail(file_diff("a.py", body, "from b import gear\n"), file_diff("b.py", None, body)))
-    assert dsearch("gear").stdout.startswith("2025-03-04  moved  gear ")
+    assert dsearch.below_summary("gear").startswith("2025-03-04  moved  gear ")
 
 
 def test_the_declaration_decides_over_uses(dsearch):
     dsearch.load(commit_mail(file_diff("z.py", "def gear():\n", ""), file_diff("NEWS", "", "gear is gone\n")))
-    assert dsearch("gear").stdout.startswith("2025-03-04  removed  gear ")
+    assert dsearch.below_summary("gear").startswith("2025-03-04  removed  gear ")
     assert "z.py and 1 more file" in dsearch("gear").stdout
 
 
@@ -131,7 +131,7 @@ def copy_diff(source, path, old, new):
 
 def test_what_a_copy_leaves_out_is_not_removed(dsearch):
     dsearch.load(commit_mail(copy_diff("a.py", "b.py", "def run_left():\n", "def run_right():\n")))
-    assert dsearch("run_left").stdout.startswith("2025-03-04  left out of a copy  run_left")
+    assert dsearch.below_summary("run_left").startswith("2025-03-04  left out of a copy  run_left")
     assert "b.py (copied from a.py)" in dsearch("run_right").stdout
     assert [(r["name"], r["verdict"]) for r in dsearch.records("changes")] == [("run_right", "added")]
 
@@ -143,7 +143,7 @@ def test_what_a_copy_keeps_of_an_emptied_file_has_moved(dsearch):
             file_diff("a.py", old, "\n\n\n\nNAME = 1\n"), copy_diff("a.py", "b.py", old, old[:-2] + "2\n")
         )
     )
-    assert dsearch("Engine").stdout.startswith("2025-03-04  moved  Engine")
+    assert dsearch.below_summary("Engine").startswith("2025-03-04  moved  Engine")
     assert dsearch.records("changes")[0]["verdict"] == "moved"
 
 
@@ -153,7 +153,7 @@ def test_a_definition_that_enters_a_cut_file_has_moved_and_one_that_may_have_say
         file_diff("b.py", "x\n", "x\ndef gear():\ndef cog():\n"),
     )
     dsearch.load(cut_before(commit_mail(*diffs), "+def cog"))
-    assert dsearch("gear").stdout.startswith("2025-03-04  moved  gear")
+    assert dsearch.below_summary("gear").startswith("2025-03-04  moved  gear")
     assert "it may have moved to one of 1 unseen file" in dsearch("cog").stdout
 
 
@@ -162,5 +162,5 @@ def test_folded_commits_do_not_crowd_out_a_real_change(dsearch):
     dsearch.load(
         *folded, commit_mail(file_diff("a.py", "def gear():\n", ""), date="2020-01-01T00:00:00+00:00")
     )
-    assert dsearch("gear").stdout.startswith("2020-01-01  removed  gear")
+    assert dsearch.below_summary("gear").startswith("2020-01-01  removed  gear")
     assert "Long lines are clipped in 21 mails" in dsearch("absent", exits=1).stdout

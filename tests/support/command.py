@@ -39,6 +39,9 @@ class Command:
         lines = self(*args, "--format", "jsonl", exits=exits).stdout.split("\n")
         return [json.loads(line) for line in lines if line]
 
+    def below_summary(self, *args):
+        return self(*args).stdout.partition("\n\n")[2]
+
     def export(self, *args):
         return list(csv.DictReader(io.StringIO(self("export", *args).stdout)))
 
