@@ -98,7 +98,7 @@ def _as_ended(subject: Subject, main: Definition, commit: Commit) -> Subject:
     new_name = _name_of(main.successor) if main.successor else _renamed_in_place(main)
     if new_name:
         subject = subject._replace(state=State.MOVED)
-    elif not main.declaration.scope:
+    elif not main.declaration.scope or main.declaration.kind == Kind.OBJECT:
         new_name = _name_in_uses(main.parts, commit)
     elif _may_have_other_overloads(main):
         subject = subject._replace(remark="an overload from before the mail that is held may remain")
