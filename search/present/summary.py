@@ -66,6 +66,13 @@ def state_sentence(subject: Subject) -> str:
     )
 
 
+def brief_sentence(subject: Subject) -> str:
+    """It names only the next name, which may have gone too."""
+    if subject.state == State.MOVED and subject.ended:
+        return f"{subject.name} became {subject.later[0].name} on {iso_day(subject.ended.date)}"
+    return state_sentence(subject._replace(later=subject.later[:1])).removesuffix(".")
+
+
 def _describe_later(subject: Subject) -> list[str]:
     """Only what the sentence leaves out: the names between, and the end of the last."""
     lines = []

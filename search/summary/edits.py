@@ -41,8 +41,15 @@ class Edit:
     def new(self) -> list[Declaration]:
         return self._named("+")
 
+    @cached_property
+    def _may_declare_name(self) -> bool:
+        if not self._mentions_name or self.file.is_generated:
+            return self._mentions_name
+        holding = (at for at, line in enumerate(self.lines.raw) if self._name in fold(line))
+        return any(fold(name) == self._name for at in holding for name in self.lines.may_declare(at))
+
     def _named(self, side: str) -> list[Declaration]:
-        if not self._mentions_name:
+        if not self._may_declare_name:
             return []
         declarations = (found for found in self.declarations(side) if fold(found.name) == self._name)
         return [found for found in declarations if found.kind not in (Kind.CONSTRUCTOR, Kind.NAMESPACE)]

@@ -47,16 +47,19 @@ class Summariser:
         self._files_at_first = max(rows * _FILES_PER_ROW, _FEWEST_FILES)
         self._is_wanted = is_wanted
         self._case_sensitive = case_sensitive
+        self._spellings: dict[Parts, list[Subject]] = {}
+        self._stars: dict[str, list[StarImport]] = {}
 
-    def of_name(self, text: str, *, is_whole: bool) -> list[Subject]:
-        """The strongest kind of evidence that there is decides."""
+    def of_name(self, text: str, *, is_whole: bool, rows_in_full: int) -> list[Subject]:
+        """The strongest kind of evidence that there is decides. Rows in full follow later renames."""
         name = parse_name(text)
         if not name:
             return []
         subjects = self._offered(name) or self._below_package(name) or self._without_crate(text, name)
         subjects = subjects or self._by_uses(text, name) or self._by_parent(name)
         subjects = likeliest_first(subjects, name, is_whole=is_whole or len(name) > 1)
-        return [self._with_later_names(subject, self._named) for subject in subjects[: self._rows]]
+        in_full = [self._with_later_names(subject, self._named) for subject in subjects[:rows_in_full]]
+        return in_full + subjects[rows_in_full : self._rows]
 
     def of_path(self, text: str) -> list[Subject]:
         return [self._with_later_names(subject, self._at_path) for subject in self._at_path(text)]
@@ -93,7 +96,12 @@ class Summariser:
         return likeliest_first(subjects + offered, name, is_whole=True)
 
     def _spelling(self, name: Parts, hops_left: int = _MOST_IMPORTS_IN_A_ROW) -> list[Subject]:
-        """The modules and definitions whose own qualified name ends so."""
+        """The modules and definitions whose own qualified name ends so. Imports lead to one name often."""
+        if name not in self._spellings:
+            self._spellings[name] = self._modules_and_definitions(name)
+        return [self._bound(subject, hops_left) for subject in self._spellings[name]]
+
+    def _modules_and_definitions(self, name: Parts) -> list[Subject]:
         if len(name) == 1:
             paths = self._wanted(declaring_paths(self._index, name[0]))
         else:
@@ -106,7 +114,7 @@ class Summariser:
             )
             are_all_gone = bool(declared) and all(map(is_gone, modules + declared))
             if not are_all_gone or count >= len(paths) or len(name) > 1:
-                return modules + [self._bound(subject, hops_left) for subject in declared]
+                return modules + declared
             if count >= _MOST_FILES:
                 remark = f"only {count} of the {len(paths):,} files that may define it were read; qualify it"
                 return modules + [subject._replace(remark=remark) for subject in declared]
@@ -166,7 +174,9 @@ class Summariser:
         modules = {module_of(path) for path in declaring_paths(self._index, inner[0])}
         for path in self._wanted(files_named(self._index, package)) if modules and stars_left else ():
             full_name = spelled(path, (*name_of_file(path), *inner))
-            for star in find_star_imports(self._main_line, path):
+            if path not in self._stars:
+                self._stars[path] = find_star_imports(self._main_line, path)
+            for star in self._stars[path]:
                 may_define_it = any(module[: len(star.module)] == star.module for module in modules)
                 if may_define_it and (not star.end or star.end.date > since):
                     for defined in self._offered((*star.module, *inner), stars_left - 1):

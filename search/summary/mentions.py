@@ -61,7 +61,8 @@ class PathSet:
         return self._by_spelling.get(spelling, ())
 
     def mentions(self, commit: Commit) -> Iterator[Mention]:
-        for file in commit.own_files:
+        known = self._by_spelling
+        for file in [file for file in commit.own_files if file.path in known or file.old_path in known]:
             for spelling in (file.old_path, file.path):
                 for path in self.spelled_as(spelling):
                     yield Mention(commit, file, path)

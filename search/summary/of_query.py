@@ -28,13 +28,15 @@ class QuerySummary:
         filters: Filters,
         query: Query,
         missing: Missing | None,
-        rows: int = LIKELIEST_FEW,
+        rows: int | None = None,
     ) -> None:
+        """Without `rows` it is to lead a history, where all rows but the first take only a line."""
+        self._rows_in_full = rows or 1
         self._index, self._repositories, self._query = index, repositories, query
         self._main_line = MainLine(index, repositories, filters)
         self._missing, self._filters = missing, filters
         self._summariser = Summariser(
-            self._main_line, rows, self._may_hold_it, case_sensitive=is_case_sensitive(query)
+            self._main_line, rows or LIKELIEST_FEW, self._may_hold_it, case_sensitive=is_case_sensitive(query)
         )
         is_pattern = query.regex or "*" in (query.text or "") or query.read_as == "commit"
         self._text = "" if is_pattern else (query.text or "").strip()
@@ -53,7 +55,9 @@ class QuerySummary:
     def _of_name(self) -> list[Subject]:
         if self._query.read_as == "page":
             return []
-        return self._summariser.of_name(self._text, is_whole=self._missing is not None)
+        return self._summariser.of_name(
+            self._text, is_whole=self._missing is not None, rows_in_full=self._rows_in_full
+        )
 
     def _may_hold_it(self, path: str) -> bool:
         """A pasted error tells its language, and so does `::`. Pages can document any."""

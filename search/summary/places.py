@@ -32,13 +32,17 @@ def declaring_paths(index: Index, name: str) -> list[str]:
 def files_named(index: Index, name: Parts) -> list[str]:
     """The files that code imports by this name, or by one that ends so."""
     paths = index.vocabulary(Field.PATH, name[-1], whole=False)
-    ending = name[-1]
-    likely = (path for path in paths if f"{ending}." in path or f"{ending}/" in path)
+    # It is the file's own name, or its folder's, as for `__init__.py` and a crate's `src/lib.rs`.
+    likely = (path for path in paths if _is_named_near_its_end(path, name[-1]))
     return sorted(
         path
         for path in likely
         if _is_whole(path) and ends_with(name_of_file(path), name) and not is_test(path)
     )
+
+
+def _is_named_near_its_end(path: str, name: str) -> bool:
+    return name in path.rpartition(".")[0].rsplit("/", 3)[-3:]
 
 
 def _is_whole(path: str) -> bool:

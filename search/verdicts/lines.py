@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from indexer.code.declarations import Declaration, Kind, find_declarations
 from indexer.code.languages import language_of
+from indexer.code.rules import split_list
 from indexer.diff.net_lines import cancel, changed_lines
 from indexer.model import CLIP, FileChange, Mark
 
@@ -74,6 +75,19 @@ class Lines:
             return None
         name = self._declared_names("-" if self.side(number) == "-" else "+").get(number)
         return found.written_name if found and found.name == name else name
+
+    def may_declare(self, number: int) -> list[str]:
+        """Every name that a line could declare, going by it alone. This spares most scans of a file."""
+        if self.file.rendering and self.file.is_generated:
+            return list(filter(None, [self.file.rendering.declared.get(number)]))
+        language = language_of(self.file.path)
+        tables = [language.rules, language.list_rules] if self._may_hold_list else [language.rules]
+        names = []
+        for table in tables:
+            if found := table.match(self.raw[number][1:]):
+                names += [found.name, found.written_name]
+                names += [name for name, _ in split_list(found.list)] if found.list else []
+        return names
 
     @cached_property
     def _may_hold_list(self) -> bool:

@@ -61,11 +61,13 @@ def _is_in_link(markup: str, matcher: Matcher) -> bool:
 
 
 def declares(lines: Lines, number: int, matcher: Matcher) -> bool:
-    name = lines.declares(number)
-    if not name:
-        return False
-    # A regular expression or a phrase may take in more of the line than the name.
-    text = lines.text(number)
-    return any(end == len(name) for _, end in matcher.spans(name)) or any(
-        name in _NAME.findall(text, start, end) for start, end in matcher.spans(text)
-    )
+    def is_sought(name: str | None) -> bool:
+        if not name:
+            return False
+        # A regular expression or a phrase may take in more of the line than the name.
+        text = lines.text(number)
+        return any(end == len(name) for _, end in matcher.spans(name)) or any(
+            name in _NAME.findall(text, start, end) for start, end in matcher.spans(text)
+        )
+
+    return any(map(is_sought, lines.may_declare(number))) and is_sought(lines.declares(number))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from search.cli.text.style import paint, say
-from search.present.summary import state_sentence, view_subject
+from search.present.summary import brief_sentence, view_subject
 from search.present.wording import short_hash, short_title
 from search.query.dates import iso_day
 from search.summary.subject import Subject
@@ -24,7 +24,7 @@ def print_summary(subjects: Sequence[Subject], notes: Sequence[str], *, is_alone
     for subject in subjects[1:]:
         ended = f" ({short_hash(subject.ended.hash)})" if subject.ended else ""
         place = "" if subject.path == subject.name else f"  {subject.path}"
-        say("Also: ", paint(state_sentence(subject).removesuffix(".") + ended), paint(place, dim=True))
+        say("Also: ", paint(brief_sentence(subject) + ended), paint(place, dim=True))
     for note in notes:
         say(paint(note))
     if (subjects or notes) and not is_alone:
