@@ -9,8 +9,9 @@ from indexer.index.words import fold, split_name
 
 Parts = tuple[str, ...]
 
+# A module's name may start with a digit, as a migration's does.
 # Go writes an import path first, Javadoc writes `Type#member`, and people add parentheses to a function.
-_NAME = re.compile(r"(?:[\w.-]+\.[a-z]+/(?:[\w.-]+/)*|::|@)?([^\W\d]\w*(?:(?:\.|::|#)[^\W\d]\w*)*)(?:\(\))?")
+_NAME = re.compile(r"(?:[\w.-]+\.[a-z]+/(?:[\w.-]+/)*|::|@)?([^\W\d]\w*(?:(?:\.|::|#)\w+)*)(?:\(\))?")
 _SIDE_FOLDERS = re.compile(
     r"(?:^|/)(?:3rdparty|third_?party|vendor|examples?|apps|docs?|tutorials|bench\w*)/"
 )

@@ -34,11 +34,9 @@ def files_named(index: Index, name: Parts) -> list[str]:
     paths = index.vocabulary(Field.PATH, name[-1], whole=False)
     # It is the file's own name, or its folder's, as for `__init__.py` and a crate's `src/lib.rs`.
     likely = (path for path in paths if _is_named_near_its_end(path, name[-1]))
-    return sorted(
-        path
-        for path in likely
-        if _is_whole(path) and ends_with(name_of_file(path), name) and not is_test(path)
-    )
+    named = sorted(path for path in likely if _is_whole(path) and ends_with(name_of_file(path), name))
+    # A test never stands for other code, but it can be asked for by its own qualified name.
+    return [path for path in named if not is_test(path)] or (named if len(name) > 1 else [])
 
 
 def _is_named_near_its_end(path: str, name: str) -> bool:

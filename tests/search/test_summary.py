@@ -339,6 +339,19 @@ STORIES = {
         "Box",
         ("removed", 1, None),
     ),
+    "a module starts with a digit": (
+        [{"app/migrations/0001_init.py": LOAD}, {"app/migrations/0001_init.py": None}],
+        "app.migrations.0001_init.load_gears",
+        ("removed", 1, None),
+    ),
+    "a tool is named like a test": (
+        [
+            {"src/main/java/org/x/TestSave.java": "class TestSave {}\n"},
+            {"src/main/java/org/x/TestSave.java": None},
+        ],
+        "org.x.TestSave",
+        ("removed", 1, None),
+    ),
     "a header goes": (
         [{"include/shop/box.h": "int size();\n"}, {"include/shop/box.h": None}],
         "a.c:1:10: fatal error: shop/box.h: No such file or directory",
