@@ -190,11 +190,24 @@ class Commit(NamedTuple):
     """What it was merged from, if from more than itself. Only `indexer.copies` reads this."""
     noise_rules_failed: bool = False
     """A rule raised an error on it, so its generated pages are compared as written."""
+    parents: tuple[str, ...] = ()
+    """As far as the mail names them, which is mostly for a merge alone."""
+    description: str = ""
+    """The message below the title."""
+    is_unposted: bool = False
+    """It comes from a clone, and no mail of it is held."""
+    release: str = ""
+    discarded: bool = False
+    """Later pushes decide these two, so a search sets them. The index never holds them."""
     files: tuple[FileChange, ...] = ()
 
     @property
     def order(self) -> tuple[int, int, int, str, str, int]:
         return self.date, self.position, self.authored, self.repo, self.hash, self.side
+
+    @property
+    def message(self) -> str:
+        return f"{self.subject}\n\n{self.description}".strip()
 
     @property
     def has_full_hash(self) -> bool:
@@ -211,6 +224,59 @@ class Commit(NamedTuple):
         if self.is_merge:
             return tuple(file for file in self.files if file.status != Status.LISTED)
         return self.files
+
+
+BRANCHES, TAGS = "heads/", "tags/"
+"""Git's starts for the names of refs."""
+DEFAULT_BRANCHES = (("main", "master", "trunk"), ("develop", "dev", "devel", "default"))
+"""A repository's are those of the first row of which it has any."""
+SITE_BRANCHES = ("asf-site", "gh-pages")
+
+
+class Push(NamedTuple):
+    """One change to a branch or a tag. A hash is empty where the mail does not give it."""
+
+    repo: str
+    ref: str
+    """Such as `heads/main` or `tags/v1.0`."""
+    date: int = 0
+    position: int = 1
+    authored: int = 0
+    """With `position`, it orders the commits of one second that were mailed singly."""
+    full_repo: str = ""
+    old: str = ""
+    new: str = ""
+    added: tuple[str, ...] = ()
+    """The commits that the ref gained, parents first."""
+    dropped: tuple[str, ...] = ()
+    """Those that it lost."""
+    discarded: tuple[str, ...] = ()
+    """Those of them that no other ref holds."""
+    creates: bool = False
+    deletes: bool = False
+    is_implied: bool = False
+    """Known only from a commit's own mail, so it may be a part of a larger push."""
+    filled_at: int = 0
+    """When `fill` found the ref so in a clone. `date` is then that of the clone's newest commit."""
+    is_default: bool = False
+    """It is the clone's default branch."""
+
+    @property
+    def is_from_clone(self) -> bool:
+        return bool(self.filled_at)
+
+
+class Parents(NamedTuple):
+    """What a mail or a clone says of a commit's parents. A mail that names none only says it is a merge."""
+
+    repo: str
+    hash: str
+    parents: tuple[str, ...]
+    is_from_clone: bool = False
+
+
+Report = Commit | Push | Parents
+"""What a mail can tell."""
 
 
 class Mail(NamedTuple):

@@ -11,6 +11,7 @@ from indexer.errors import IndexUnusable
 from indexer.index.engines import open_index
 from indexer.index.interface import Field, Index, NotUnderstood, Selection, name_term
 from indexer.index.stored_commits import read_batches
+from indexer.lineage.update import NewEvidence
 from indexer.location import SALVAGE_ADVICE, IndexAddress
 from indexer.model import Commit
 from indexer.store.database import Store
@@ -59,13 +60,17 @@ def _compare(store: Store, index: Index, *, is_shared: bool) -> Iterator[str]:
         )
     arrivals = store.arrivals(range(1, index.indexed_through + 1))
     not_understood: NotUnderstood = []
+    evidence: NewEvidence = {}
     wrong, matched = [], {}
-    for copies in read_batches(arrivals, not_understood):
+    for copies in read_batches(arrivals, not_understood, evidence):
         held = _load_by_name(index, copies)
         matched.update({name: len(commits) for name, commits in held.items()})
         for copy in copies:
             if not adds_nothing(held[name_term(copy.repo, copy.hash)], copy):
                 wrong.append(f"{copy.repo} {copy.hash[:10]}")
+    for repo, lines in evidence.items():
+        if not lines <= index.lineage(repo).evidence_lines:
+            wrong.append(f"pushes to {repo}")
     if wrong:
         yield f"The index lacks commits, or parts of them ({_some(wrong)}). {_REINDEX}"
     elif not is_shared and (

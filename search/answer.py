@@ -6,22 +6,26 @@ from weakref import proxy
 
 from indexer.index.interface import GENERATED, Field, Index, Selection
 from indexer.model import Commit, FileChange
+from search.aftermath import Aftermath, find_aftermath
 from search.coverage import Coverage
 from search.event import Event
 from search.gaps import AnswerFiles
 from search.query.filters import Filters
 from search.query.kinds import (
+    CommitLookup,
     HashLookup,
     Lookup,
     SymbolLookup,
     error_notes,
     find_lookups,
     read_error,
+    reference_notes,
     similar_path_notes,
 )
+from search.query.messages import commits_titled
 from search.query.paths import PathLookup, is_url
 from search.query.query import Query
-from search.query.repositories import RepositoryNames
+from search.query.repositories import Repositories
 from search.query.suggestions import find_suggestions
 from search.records import Record
 from search.summary.of_query import QuerySummary
@@ -30,6 +34,7 @@ from search.verdicts.finding import Finding, rank
 from search.verdicts.rule import Verdict
 
 _MOST_NOISE_COMMITS_JUDGED = 10
+MOST_TITLES_COUNTED = 100
 
 
 class Answer:
@@ -38,14 +43,16 @@ class Answer:
     def __init__(self, index: Index, asked: Query, known_gaps: Coverage, arrived_after: int = 0) -> None:
         query, missing = read_error(asked)
         self.query = query
-        self._repositories = RepositoryNames(index)
+        self._repositories = Repositories(index)
         self._disputed: set[tuple[str, str]] = set()
         self.filters = Filters(index, self._repositories, query)
         lookups = find_lookups(index, query, self._repositories)
         self._summary = QuerySummary(index, self._repositories, self.filters, query, missing)
         self.lookups: Sequence[Lookup] = self._summary.added_to(lookups)
         self.filters.remarks += self._summary.remarks
-        self.notes = error_notes(missing) + similar_path_notes(query.text or "", lookups)
+        self.notes = (
+            error_notes(missing) + similar_path_notes(query.text or "", lookups) + reference_notes(lookups)
+        )
         """On how the query was read."""
         self.coverage = known_gaps._replace(searched=index.totals(self.filters.commits))
         self._index = index
@@ -71,6 +78,10 @@ class Answer:
         """The summary: the likeliest few things that the query can mean."""
         return self._summary.subjects
 
+    @property
+    def lists_commits(self) -> bool:
+        return all(isinstance(lookup, CommitLookup) for lookup in self.lookups)
+
     def records(self) -> Iterator[Record]:
         return (record for event in self for record in event.records)
 
@@ -82,6 +93,17 @@ class Answer:
             if event.findings:
                 yield event
 
+    def aftermath(self, commit: Commit) -> Aftermath:
+        """For the commit of an event, or of the summary."""
+        return find_aftermath(self._index, self._repositories, commit)
+
+    def count_titles(self) -> int:
+        """After no match: the commits whose title has the text, up to MOST_TITLES_COUNTED."""
+        if self.coverage.changes or self.query.regex or self.query.read_as == "commit" or not self.query.text:
+            return 0
+        titled = commits_titled(self._index, self.filters.commits, self.query.text)
+        return sum(1 for _ in islice(filter(self.filters.admits_commit, titled), MOST_TITLES_COUNTED))
+
     def suggestions(self) -> list[str]:
         """After no match, other queries worth trying: near spellings, or a qualified name's last part."""
         if self.coverage.changes or self.coverage.noise_files:
@@ -90,8 +112,11 @@ class Answer:
 
     def _judge_candidates(self) -> Generator[Event, None, None]:
         selections = self._selections(noise=self.filters.shows_noise)
-        # A page's own history comes before the commits that only mention its URL.
-        first = 1 if self._names_page and is_url(self.query.text or "") else len(selections)
+        # A page's history or a pull request's commit comes before the lines that only mention it.
+        has_own = isinstance(self.lookups[0], CommitLookup) or (
+            self._names_page and is_url(self.query.text or "")
+        )
+        first = 1 if has_own else len(selections)
         for wanted, done in ((selections[:first], []), (selections[first:], selections[:first])):
             for commit in self._index.candidates(
                 *wanted, excluding=done, oldest_first=self.query.oldest_first, prefilter=self._prefilter
@@ -149,8 +174,9 @@ class Answer:
             found for found in everything if self._admits(found.file) and self.filters.admits_verdict(found)
         ]
         real = [finding for finding in wanted if finding.verdict != Verdict.NOISE]
-        commit = commit._replace(repo=self._repositories.of(commit))
-        if self.filters.shows_noise or (wanted and not real and self._was_named_by_hash(wanted[0])):
+        if wanted:
+            commit = self._repositories.with_standing(commit)._replace(repo=self._repositories.of(commit))
+        if self.filters.shows_noise or (wanted and not real and self._was_asked_for_whole(wanted[0])):
             return Event(commit, wanted, everything)
         return Event(commit, real, everything, noise=wanted[len(real) :])
 
@@ -167,9 +193,9 @@ class Answer:
             next(lookup.judge(commit._replace(files=files)), None) for lookup in self.lookups
         )
 
-    def _was_named_by_hash(self, finding: Finding) -> bool:
-        """Whoever asks for a hash wants that commit or file, even when it turns out to be all noise."""
-        return isinstance(self.lookups[0], HashLookup) and not finding.of_symbol
+    def _was_asked_for_whole(self, finding: Finding) -> bool:
+        """Whoever asks for a commit or a blob wants it, even when it turns out to be all noise."""
+        return isinstance(self.lookups[0], HashLookup | CommitLookup) and not finding.of_symbol
 
     def _admits(self, file: FileChange) -> bool:
         """The folder of a shortened path is unknown, so it stays when it may be the page asked for."""

@@ -19,7 +19,7 @@ from search.coverage import Coverage
 from search.query.filters import Filters
 from search.query.kinds import checked_text, read_error
 from search.query.query import Query, checked
-from search.query.repositories import RepositoryNames
+from search.query.repositories import Repositories
 from search.summary.of_query import QuerySummary
 from search.summary.subject import Summary
 from search.verdicts.rule import Verdict
@@ -66,7 +66,7 @@ class History:
         """The same, with all that text tells of each."""
         query, missing = read_error(checked(query))
         checked_text(query)
-        repositories = RepositoryNames(self.index)
+        repositories = Repositories(self.index)
         filters = Filters(self.index, repositories, query)
         return QuerySummary(self.index, repositories, filters, query, missing, query.limit or _SUMMARY_ROWS)
 

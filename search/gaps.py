@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from indexer.index.interface import FILES_UNKNOWN, AnyOf, Field, Index, Selection, Totals
 from indexer.model import SHORTENED
 from search.event import Event
-from search.query.kinds import HashLookup, Lookup
-from search.query.repositories import RepositoryNames
+from search.query.kinds import CommitLookup, HashLookup, Lookup
+from search.query.repositories import Repositories
 
 _MOST_PATHS = 2000  # past this, the answer is about its repositories as a whole
 
@@ -14,7 +14,7 @@ _MOST_PATHS = 2000  # past this, the answer is about its repositories as a whole
 class AnswerFiles:
     """The repositories and paths of an answer's events."""
 
-    def __init__(self, names: RepositoryNames) -> None:
+    def __init__(self, names: Repositories) -> None:
         self._names = names
         self._repositories: set[str] = set()
         self._paths: set[str] = set()
@@ -30,6 +30,8 @@ class AnswerFiles:
     def find_gaps(self, index: Index, searched: Selection, lookups: Sequence[Lookup]) -> Totals:
         terms = [term for name in self._repositories for term in self._names.terms(name)]
         in_repositories = searched.narrowed([terms])
+        if isinstance(lookups[0], CommitLookup) and lookups[0].reference:
+            return index.totals(in_repositories.narrowed(lookups[0].reference.groups))
         if isinstance(lookups[0], HashLookup):
             # What other mails lack takes nothing from a commit that was asked for by its hash.
             return index.totals(in_repositories.narrowed([lookups[0].terms]))

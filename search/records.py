@@ -32,6 +32,10 @@ class Record(NamedTuple):
     complete: bool
     url: str | None
     disputed: bool
+    discarded: bool
+    from_clone: bool
+    old_path: str | None
+    release: str | None
 
 
 def make_record(commit: Commit, finding: Finding) -> Record:
@@ -58,4 +62,8 @@ def make_record(commit: Commit, finding: Finding) -> Record:
         file.complete,
         commit.url or None,
         commit.disputed,
+        commit.discarded,
+        commit.is_unposted,
+        file.old_path or None,
+        commit.release or None,
     )

@@ -76,6 +76,8 @@ def new_matches(writer: Writer, history: History, saved: SavedSearch) -> Iterato
     mark = history.index.arrival_mark
     after = watch.checked_through if watch.checked_through <= mark else 0  # else another index set it
     for event in history.search(saved.query._replace(oldest_first=True), arrived_after=after):
+        if event.commit.discarded:
+            continue
         matches = _matches(event)
         store.watches.fill_in_verdicts(watch, event.commit, matches)  # where other stores hold the mail
         if new := store.watches.unreported(watch, event.commit, matches):

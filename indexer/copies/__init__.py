@@ -133,10 +133,13 @@ def _settled(clone: Commit, others: list[Commit]) -> Commit:
             lists=posted.lists,
             branches=posted.branches,
             url=posted.url,
+            is_unposted=False,
             full_repo=clone.full_repo or posted.full_repo,
         )
     return with_originals(commit, [clone, *checked])
 
 
 def _without_diff(copy: Commit, *, is_false: bool) -> Commit:
-    return copy._replace(files=(), extent=min(copy.extent, Extent.PARTIAL), is_refuted=is_false)
+    return copy._replace(
+        files=(), description="", extent=min(copy.extent, Extent.PARTIAL), is_refuted=is_false
+    )

@@ -13,7 +13,7 @@ from indexer.model import Commit, Extent, FileChange, Status, is_revision, path_
 
 _DESCRIPTION_CHARACTERS = 200  # a mailer may clip a title, though not so soon
 # Archives mask and rewrite addresses, each in its own way.
-_FROM_AN_ADDRESS_ON = re.compile(r"\S*@.*")
+_FROM_AN_ADDRESS_ON = re.compile(r"\S*@.*", re.DOTALL)
 
 
 def may_be_same_commit(first: Commit, second: Commit) -> bool:
@@ -26,6 +26,9 @@ def agree(first: Commit, second: Commit) -> bool:
     if not may_be_same_commit(first, second):
         return False
     if not titles_agree(first, second) or not _texts_agree(first.author, second.author, exactly=False):
+        return False
+    are_as_written = is_unaltered(first) and is_unaltered(second)
+    if are_as_written and not _texts_agree(first.description, second.description, exactly=False):
         return False
     if first.authored and second.authored and abs(first.authored - second.authored) > CLOCKS_MAY_DIFFER:
         return False

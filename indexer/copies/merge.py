@@ -38,6 +38,8 @@ def merge_copies(copies: Sequence[Commit]) -> Commit:
         branches=tuple(sorted({name for copy in copies for name in copy.branches})),
         author=_fullest(copy.author for copy in titled),
         subject=_fullest(copy.subject for copy in titled),
+        description=_fullest(copy.description for copy in titled),
+        parents=max(copy.parents for copy in copies),
         built_from=_fullest(copy.built_from for copy in described),
         url=url,
         url_only_announces=announces and extent != Extent.ANNOUNCED,

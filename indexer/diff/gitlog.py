@@ -12,6 +12,7 @@ _FIELD = re.compile(r"\n(Merge|Author|AuthorDate|Date|Commit|CommitDate|Committe
 _ANY_FIELD = re.compile(r"\n([\w-]++): *(.*)")  # a site can relabel them, or add its own
 _SUMMARY = re.compile(r"\n ?(\d{1,9}) files? changed(?:, \d.*|[ \r]*)$", re.MULTILINE)
 _DIFF_FOLLOWS = re.compile(r"(?:\n ?(?:create|delete|rename|copy|mode) .*+)*+\s*?\ndiff --")
+_END_OF_MESSAGE = re.compile(r"(?:\A|\n)(?:Diff:\s*+)?---\Z")
 _MOST_QUOTED_DIFFSTATS = 20
 
 
@@ -24,11 +25,14 @@ def parse_commit(known: Commit, text: str, damage: Damage, *, indented: bool = T
         fields[found[1]], at = found[2].strip(), found.end()
     message, rows, diff, listed = _split(text[at:], indented=has_indented_message)
     authored = parse_date(fields.get("AuthorDate") or fields.get("Date", "")) or 0
+    title, description = split_message(message, stripped=damage.stripped)
     commit = known._replace(
         date=known.date or authored,
         authored=max(authored, 0),
         author=author_name(fields.get("Author", "")),
-        subject=find_title(message, stripped=damage.stripped),
+        subject=title,
+        description=description,
+        parents=find_hashes(fields.get("Merge", "")),
         is_merge="Merge" in fields,
         extent=Extent.PARTIAL if damage.cut and not listed else Extent.LISTED,
         files=parse_diff(diff, rows, damage),
@@ -56,7 +60,15 @@ def _split(text: str, *, indented: bool) -> tuple[str, list[diffstat.StatRow], s
     rows.reverse()
     if indented and not rows:
         rows = diffstat.parse_tabbed_rows(message)
+    if indented:
+        message = _unindented(message)
     return message, rows, text[summary.end() if summary else diff_start :], summary is not None
+
+
+def _unindented(text: str) -> str:
+    """Git indents a message by four. What follows it at the margin, such as notes, is no part of it."""
+    indented = re.match(r"(?:\n*+ .*+)*+", text)
+    return indented[0].replace("\n    ", "\n") if indented and indented[0].strip() else text
 
 
 def _last_summary(text: str) -> re.Match[str] | None:
@@ -73,16 +85,21 @@ def _own_summary(text: str) -> re.Match[str] | None:
     return found[-1] if found else None
 
 
-def find_title(message: str, *, stripped: bool) -> str:
+def split_message(message: str, *, stripped: bool) -> tuple[str, str]:
     """Git's title is the first paragraph. A stripped copy has no paragraphs, so there the first line."""
+    lines = message.lstrip().split("\n", 50)
     title = []
-    for line in message.lstrip().split("\n", 50)[:50]:
+    for line in lines[: 1 if stripped else 50]:
         if line.strip() in ("", "---"):
             break
         title.append(line)
-        if stripped:
-            break
-    return " ".join(" ".join(title).split())
+    rest = "\n".join(lines[len(title) :]).rstrip()
+    description = "\n".join(map(str.rstrip, _END_OF_MESSAGE.sub("", rest).split("\n"))).strip("\n")
+    return " ".join(" ".join(title).split()), description
+
+
+def find_hashes(field: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\b[0-9a-f]{4,64}\b", field))
 
 
 def author_name(field: str) -> str:

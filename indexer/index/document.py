@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import chain, compress
+from itertools import chain, compress, starmap
 from typing import Any, NamedTuple
 
 from indexer.code.declarations import Kind, candidate_names
@@ -19,9 +19,11 @@ from indexer.index.interface import (
     Totals,
     declared_term,
     name_term,
+    reference_term,
 )
 from indexer.index.words import find_terms, fold, split_name
 from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Provenance, Rendering, Status, path_ending
+from indexer.references import find_references
 from indexer.store.packing import pack
 
 WHOLE, ANNOUNCED = -1, -2
@@ -29,6 +31,7 @@ NOISE_RULES_FAILED, CLIPPED, STRIPPED, REWRITTEN, IN_DOUBT, MAYBE_SHALLOW = 1, 2
 """A clone can repair all but the first, so a greater sum than that means an incomplete commit."""
 _HUNKS, _RENDERING = map(FileChange._fields.index, ("hunks", "rendering"))
 _TUPLES_OF_FILE = [place for place, default in enumerate(FileChange("")) if isinstance(default, tuple)]
+_DEFAULTS = Commit._field_defaults
 _to_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
 _CHANGED_LINE = re.compile(r"\n[-+].*")
 _NOISE_MARKS = frozenset({Mark.CANCELLED.value, Mark.REARRANGED.value})
@@ -130,6 +133,8 @@ def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:
         Field.FULL_REPO: _terms([f"{commit.repo}\t{commit.full_repo}"] if commit.full_repo else []),
         Field.DECLARED: _terms(term for file in commit.files for term in _declared_terms(file)),
         Field.CAME_OR_WENT: _terms(path for file in commit.files for path in _came_or_went(file)),
+        Field.MESSAGE: find_terms(commit.message),
+        Field.REFERENCE: _terms(starmap(reference_term, find_references(commit.message))),
         Field.BRANCH: _terms(commit.branches),
         Field.LIST: _terms(commit.lists),
         Field.AUTHOR: _terms([commit.author]),
@@ -195,7 +200,8 @@ def pack_commit(commit: Commit) -> bytes:
             texts.append(file.rendering.text)
             fields[_RENDERING] = {**file.rendering._asdict(), "text": len(file.rendering.text)}
         files.append(fields)
-    head = _to_json({**commit._asdict(), "files": files})
+    stated = {name: value for name, value in commit._asdict().items() if value != _DEFAULTS.get(name)}
+    head = _to_json({**stated, "files": files})
     return pack("".join([head, "\n", *texts]).encode())
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple, Protocol, TypeVar
 
 from indexer.index.words import fold
+from indexer.lineage.table import Lineage
 from indexer.model import Commit, is_revision
 from indexer.store.crawl_state import SourceStatus
 
@@ -44,6 +45,10 @@ class Field(StrEnum):
     """`declared_term` of what changed lines may declare, outside tests."""
     CAME_OR_WENT = "came_or_went"
     """Paths that were added, removed, renamed or copied."""
+    MESSAGE = "message"
+    """The words of the message."""
+    REFERENCE = "reference"
+    """The pull requests, tickets and commits that the message names: `reference_term`."""
 
 
 GENERATED, DISPUTED, FILES_UNKNOWN = "generated", "disputed", "files_unknown"
@@ -52,6 +57,11 @@ GENERATED, DISPUTED, FILES_UNKNOWN = "generated", "disputed", "files_unknown"
 def name_term(repo: str, digits: str) -> str:
     """Shared by all copies of a commit, however short their hashes. Revisions are never shortened."""
     return f"{repo} {digits if is_revision(digits) else digits[:HASH_PREFIX]}"
+
+
+def reference_term(relation: str, target: str) -> str:
+    """A hash is shortened, since messages abbreviate it."""
+    return f"{relation} {target if '#' in target or '-' in target else target[:HASH_PREFIX]}"
 
 
 ANY_CLASS = "*"
@@ -183,6 +193,9 @@ class Index(Protocol):
 
     def terms_starting(self, field: Field, start: str) -> set[str]:
         """The field's terms that start so, in any letter case. It may stop once it has MANY_TERMS."""
+
+    def lineage(self, repo: str) -> Lineage:
+        """A repository's tags, and the releases and branches that hold its commits. By its short name."""
 
     def totals(self, selection: Selection) -> Totals: ...
 

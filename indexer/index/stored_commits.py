@@ -6,7 +6,8 @@ from indexer import limits
 from indexer.copies import merge_all
 from indexer.errors import MailNotUnderstood
 from indexer.index.interface import NotUnderstood
-from indexer.mail.dialects import from_clone, parse_commits
+from indexer.lineage.update import NewEvidence, add_evidence
+from indexer.mail.dialects import MailContents, from_clone, parse_contents
 from indexer.mail.message import parse_mail
 from indexer.model import Commit, Provenance
 from indexer.sites.rendering import render_pages
@@ -17,13 +18,17 @@ from indexer.store.packing import ZstdError, unpack
 _BATCH_BYTES = 4 * limits.MIB
 
 
-def read_batches(arrivals: Iterable[Arrival], not_understood: NotUnderstood) -> Iterator[list[Commit]]:
-    """The commits of a few megabytes of mail at a time, their copies merged. Adds to `not_understood`."""
+def read_batches(
+    arrivals: Iterable[Arrival], not_understood: NotUnderstood, evidence: NewEvidence
+) -> Iterator[list[Commit]]:
+    """The commits of a few megabytes of mail at a time, their copies merged. Adds to the last two."""
     batch: list[Commit] = []
     size = 0
     for arrival in arrivals:
         try:
-            batch += read_arrival(arrival)
+            contents = read_arrival(arrival)
+            batch += contents.commits
+            add_evidence(evidence, contents.lineage)
         except MailNotUnderstood as error:
             if arrival.is_first:
                 not_understood.append((arrival.id, str(error)))
@@ -34,7 +39,7 @@ def read_batches(arrivals: Iterable[Arrival], not_understood: NotUnderstood) -> 
     yield merge_all(batch)
 
 
-def read_arrival(arrival: Arrival) -> list[Commit]:
+def read_arrival(arrival: Arrival) -> MailContents:
     """Raises MailNotUnderstood."""
     try:
         raw = unpack(arrival.packed)
@@ -42,14 +47,16 @@ def read_arrival(arrival: Arrival) -> list[Commit]:
         raise MailNotUnderstood('it is damaged in the store; run "dsearch verify"') from None
     try:
         mail = parse_mail(raw)
-        commits = parse_commits(mail._replace(list_name=arrival.list_name or mail.list_name))
+        commits, lineage = parse_contents(mail._replace(list_name=arrival.list_name or mail.list_name))
     except (MailNotUnderstood, MemoryError):
         raise
     except Exception as error:  # one strange mail must never stop all later ones
         raise MailNotUnderstood(f"it broke the parser ({type(error).__name__})") from error
     if arrival.url == from_clone.URL:
-        return [commit._replace(provenance=Provenance.CLONE, arrival=arrival.id) for commit in commits]
-    return [commit._replace(url=arrival.url, arrival=arrival.id) for commit in commits]
+        commits = [commit._replace(provenance=Provenance.CLONE, arrival=arrival.id) for commit in commits]
+        return MailContents(commits, lineage)
+    commits = [commit._replace(url=arrival.url, arrival=arrival.id, is_unposted=False) for commit in commits]
+    return MailContents(commits, [told for told in lineage if not told.is_from_clone])
 
 
 def with_rendered_pages(commit: Commit) -> Commit:

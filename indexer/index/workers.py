@@ -33,13 +33,18 @@ class Round(NamedTuple, Generic[_Result]):
     """One for each share."""
 
 
+def count_cores() -> int:
+    """As many as are worth using."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_WORKERS)
+
+
 def work_in_rounds(
     work: Callable[[Iterable[Arrival]], _Result], store: Store, after: int, *, parallel: bool
 ) -> Iterator[Round[_Result]]:
     """Each round gives every worker one share of committed mail. They are few, since each adds segments."""
     sizes, total_bytes = store.sizes_after(after), store.bytes_after(after)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = max(1, min(cores, _MOST_WORKERS, total_bytes // _SMALLEST_SHARE_BYTES)) if parallel else 1
+    workers = max(1, min(count_cores(), total_bytes // _SMALLEST_SHARE_BYTES)) if parallel else 1
     rounds = total_bytes // (workers * _LARGEST_SHARE_BYTES) + 1
     run = partial(_work_on_share, work, store.home, collect=rounds > 1)
     with _pool(workers) as run_each:

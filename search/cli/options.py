@@ -75,9 +75,11 @@ query_options = _all_of(
 )
 filter_options = _all_of(
     click.option(
-        "--since", metavar="WHEN", help="From 2025, 2025-08, 2025-08-13, 30d or a commit, inclusive."
+        "--since",
+        metavar="WHEN",
+        help="From 2025, 2025-08, 2025-08-13, 30d or a commit, inclusive; or after a tag.",
     ),
-    click.option("--until", metavar="WHEN", help="Up to such a date or commit, inclusive."),
+    click.option("--until", metavar="WHEN", help="Up to such a date, commit or tag, inclusive."),
     click.option("--path", "paths", metavar="GLOB", multiple=True, help="Only these files or folders."),
     click.option("--exclude", metavar="GLOB", multiple=True, help="Not these files or folders."),
     click.option("--repo", "repos", metavar="NAME", multiple=True, help="Only this repository."),
@@ -85,6 +87,9 @@ filter_options = _all_of(
     click.option("--list", "lists", metavar="ADDRESS", multiple=True, help="Only mail of this list."),
     click.option(
         "--author", "authors", metavar="TEXT", multiple=True, help="Only authors whose name holds this."
+    ),
+    click.option(
+        "--grep", "greps", metavar="TEXT", multiple=True, help="Only commits whose message holds this."
     ),
     click.option(
         "--verdict",

@@ -36,7 +36,7 @@ def finish(
     lines = [*remarks, coverage.text(NOISE_HINT, of_commits=of_commits)]
     if suggestions:
         commands = ", ".join(shlex.join(["dsearch", *arguments]) for arguments in suggestions)
-        lines.insert(0, f"Try: {commands}")
+        lines.insert(len(remarks), f"Try: {commands}")
     for line in lines:
         if form == "text":
             say(paint(line))

@@ -8,6 +8,7 @@ from search.event import Event
 from search.present.files import describe_file
 from search.present.word_diff import DiffLine, before_and_after
 from search.present.wording import counted
+from search.query.messages import holds_text
 from search.verdicts.finding import Finding
 from search.verdicts.lines import shorten
 from search.verdicts.rule import Verdict
@@ -26,6 +27,8 @@ class EventView(NamedTuple):
     lines: list[DiffLine]
     files: str
     caveat: str
+    quotation: str = ""
+    """The line of the message that was searched for."""
 
 
 def view_event(event: Event, asked: str) -> EventView:
@@ -45,6 +48,14 @@ def view_event(event: Event, asked: str) -> EventView:
         files=_describe_files(event.findings, lead, verdict),
         caveat=_explain_gap(event.commit, lead) or _warn_of_cut(event.commit, lead, verdict),
     )
+
+
+def quote_message(commit: Commit, texts: Sequence[str]) -> str:
+    """Nothing, if the title shows one of the texts."""
+    if any(holds_text(commit.subject, text) for text in texts):
+        return ""
+    lines = commit.description.split("\n")
+    return shorten(next((line for text in texts for line in lines if holds_text(line, text)), "").strip())
 
 
 def _leading_finding(shown: Sequence[Finding], deciding: list[Finding], verdict: Verdict) -> Finding:

@@ -87,7 +87,11 @@ def _reaches_declaration(answer: Answer) -> bool:
 
 
 def _only_touches_uses(event: Event) -> bool:
-    if event.commit.disputed or any(finding.unsure_declaration for finding in event.unfiltered):
+    if (
+        event.commit.disputed
+        or event.commit.discarded
+        or any(finding.unsure_declaration for finding in event.unfiltered)
+    ):
         return False
     return all(
         finding.of_symbol and not finding.declared and finding.verdict in _VERDICTS_OF_USES

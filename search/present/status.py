@@ -7,7 +7,7 @@ from indexer.store.crawl_state import SourceStatus
 from search.api import History, read_store
 from search.present.wording import counted, describe_disputes, short_hash, some_of
 from search.query.dates import iso_time
-from search.query.repositories import RepositoryNames
+from search.query.repositories import Repositories
 
 
 class StatusRow(NamedTuple):
@@ -21,7 +21,7 @@ def describe_contents(history: History) -> list[StatusRow]:
     if coverage.store_is_empty:
         return [*rows, StatusRow("", [str(coverage)])]
     mails = read_store(history.home).mails + sum(report.mails for report in index.other_stores)
-    repositories = RepositoryNames(index)
+    repositories = Repositories(index)
     sides = index.candidates(Selection([[(Field.KIND, DISPUTED)]]))
     disputed = sorted({f"{repositories.of(side)} {short_hash(side.hash)}" for side in sides})
     reasons = sorted(index.not_understood.items(), key=lambda item: -item[1])

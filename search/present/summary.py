@@ -38,6 +38,9 @@ def view_subject(subject: Subject) -> SummaryView:
     if subject.doubts:
         details.append(_describe_doubts(subject))
     details += filter(None, (_describe_place(subject), subject.remark))
+    decisive = subject.ended or subject.added
+    if decisive and not (decisive.release or decisive.built_from):
+        details.append("no release is known to hold this change yet")
     return SummaryView(state_sentence(subject), milestones, details)
 
 
@@ -46,30 +49,36 @@ def state_sentence(subject: Subject) -> str:
     if not subject.ended and subject.state == State.UNKNOWN:
         return f"No definition of {name} is held."
     if not subject.ended:
-        since = f", since {iso_day(subject.added.date)}" if subject.added else ""
+        since = f", since {_since(subject.added)}" if subject.added else ""
         return f"{name} is present{since}."
-    day = iso_day(subject.ended.date)
+    when = _when(subject.ended)
     if subject.state == State.MOVED:
         return (
-            f"{name} is {new_name} since {day}."
+            f"{name} is {new_name} since {_since(subject.ended)}."
             if len(subject.later) == 1
-            else f"{name} was renamed on {day}, and became {new_name}."
+            else f"{name} was renamed {when}, and became {new_name}."
         )
     if subject.state == State.REMOVED:
-        return f"{name} was removed on {day}" + (f"; {new_name} took its place." if new_name else ".")
+        return f"{name} was removed {when}" + (f"; {new_name} took its place." if new_name else ".")
     if subject.doubts and not subject.doubts[0].points_to_removal:
         return f"{name} is probably present, but a diff of its file is missing."
     return (
-        f"{name} probably became {new_name} on {day}."
-        if new_name
-        else f"{name} was probably removed on {day}."
+        f"{name} probably became {new_name} {when}." if new_name else f"{name} was probably removed {when}."
     )
+
+
+def _when(commit: Commit) -> str:
+    return f"in {commit.release}" if commit.release else f"on {iso_day(commit.date)}"
+
+
+def _since(commit: Commit) -> str:
+    return commit.release or iso_day(commit.date)
 
 
 def brief_sentence(subject: Subject) -> str:
     """It names only the next name, which may have gone too."""
     if subject.state == State.MOVED and subject.ended:
-        return f"{subject.name} became {subject.later[0].name} on {iso_day(subject.ended.date)}"
+        return f"{subject.name} became {subject.later[0].name} {_when(subject.ended)}"
     return state_sentence(subject._replace(later=subject.later[:1])).removesuffix(".")
 
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from indexer.model import Commit, is_revision
+from indexer.model import DEFAULT_BRANCHES, SITE_BRANCHES, Commit, is_revision
 
 _MOST_NAMED = 8
 _SHORT_HASH = 10
 _TITLE_CHARACTERS = 120
-_USUAL_BRANCHES = {"main", "master", "trunk", "asf-site", "gh-pages"}
+_USUAL_BRANCHES = {*DEFAULT_BRANCHES[0], *SITE_BRANCHES}
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -45,10 +45,23 @@ def name_commit(commit: Commit) -> str:
         name += f" on {commit.branches[0]}"
     if commit.built_from:
         name += f", built from {short_built_from(commit)}"
-    if commit.disputed:
-        name += " (disputed)"
-    return name
+    return name + commit_marks(commit, with_origin=True)
+
+
+def commit_marks(commit: Commit, *, with_origin: bool = False) -> str:
+    marks = (
+        (commit.disputed, "disputed"),
+        (commit.discarded, "discarded"),
+        (commit.is_unposted and with_origin, "from the clone"),
+    )
+    words = [word for applies, word in marks if applies]
+    return f" ({', '.join(words)})" if words else ""
 
 
 def describe_disputes(commits: int) -> str:
     return f'Mails disagree on {counted(commits, "commit")}; "dsearch fill CLONE" settles that from git.'
+
+
+def describe_titles(commits: int, *, is_exact: bool) -> str:
+    titles = counted(commits, "commit's title does", "commits' titles do")
+    return f"No changed line has it, but {'' if is_exact else 'at least '}{titles}."

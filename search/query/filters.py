@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from fnmatch import translate
 from functools import partial
+from typing import TYPE_CHECKING
 
 from indexer.errors import BadQuery
 from indexer.index.interface import (
@@ -16,17 +17,23 @@ from indexer.index.interface import (
     Field,
     Index,
     Selection,
+    name_term,
 )
 from indexer.index.words import fold
+from indexer.lineage.versions import tags_called
 from indexer.model import Commit, FileChange
 from search.present.safe_text import encodable
 from search.present.wording import some_of
 from search.query.dates import parse_period
 from search.query.kinds import hash_lookup
+from search.query.messages import holds_text, terms_in_messages
 from search.query.query import Query
-from search.query.repositories import RepositoryNames
+from search.query.repositories import Repositories
 from search.verdicts.finding import Finding
 from search.verdicts.rule import Verdict
+
+if TYPE_CHECKING:
+    from search.query.ranges import CommitRange
 
 _NOT_LITERAL = re.compile(r"\[.*\]|[*?/]", re.DOTALL)
 _ANY_PATHS = ("a", "b/c.d")  # only a glob for everything matches both
@@ -37,11 +44,16 @@ _NameFilter = tuple[str, Sequence[str], Callable[[str], AnyOf], Callable[[], set
 
 
 class Filters:
-    def __init__(self, index: Index, repositories: RepositoryNames, query: Query) -> None:
+    def __init__(self, index: Index, repositories: Repositories, query: Query) -> None:
         self._index = index
         self._query = query
-        self._since = _read_bound(index, query.since)[0] if query.since else _first_in(EARLIEST)
-        self._until = _read_bound(index, query.until)[1] if query.until else _last_in(LATEST)
+        self._repositories = repositories
+        start_tag, end_tag = (self._as_tag(bound) for bound in (query.since, query.until))
+        self._since, self._until = _first_in(EARLIEST), _last_in(LATEST)
+        if query.since and not start_tag:
+            self._since = _read_bound(index, query.since)[0]
+        if query.until and not end_tag:
+            self._until = _read_bound(index, query.until)[1]
         if self._since > self._until:
             raise BadQuery(f"the start, {query.since}, is later than the end, {query.until}")
         self._included, self._excluded = _compile_globs(query.paths), _compile_globs(query.exclude)
@@ -50,7 +62,10 @@ class Filters:
         groups = self._name_groups(repositories)
         self.place_groups = [group for noun, group in groups.items() if noun != "author"]
         """Terms for the wanted repositories, branches and lists."""
-        self.commits = Selection(list(groups.values()), self._since[0], self._until[0])
+        self.range = self._find_range(start_tag, end_tag)
+        in_range = [self.range.terms] if self.range else []
+        self.remarks += self.range.remarks if self.range else []
+        self.commits = Selection([*groups.values(), *in_range], self._since[0], self._until[0])
         """The commits that are searched, whatever files they touch."""
         self.path_groups = self._find_path_groups()
         """Terms that a commit needs to have a wanted path. Empty when they would not narrow the search."""
@@ -60,11 +75,37 @@ class Filters:
         self.chooses_branches = bool(query.branches)
         self.chooses_files = bool(query.paths or query.exclude)
 
-    def _name_groups(self, repositories: RepositoryNames) -> dict[str, AnyOf]:
+    def _as_tag(self, bound: str | None) -> str:
+        lineages = map(self._repositories.lineage, self._repos()) if bound else ()
+        return bound if bound and any(tags_called(bound, lineage.tags) for lineage in lineages) else ""
+
+    def _repos(self) -> set[str]:
+        """The short names of those that are searched."""
+        terms = (term for name in self._query.repos for _, term in self._repositories.terms(name))
+        return {term.partition("\t")[0] for term in terms} or self._index.vocabulary(Field.REPO)
+
+    def _find_range(self, start_tag: str, end_tag: str) -> "CommitRange | None":
+        text = self._query.range
+        if not (text or start_tag or end_tag):
+            return None
+        from search.query.ranges import CommitRange  # few searches need the graph
+
+        if not text:
+            return CommitRange(self._repositories, self._repos(), start_tag, end_tag)
+        if start_tag or end_tag:
+            raise BadQuery("give a range or tags to start and end at, not both")
+        start, dots, end = text.partition("..")
+        if end.startswith("."):
+            raise BadQuery(f"write the range with two dots: {start}..{end.lstrip('.')}")
+        if not dots:
+            return CommitRange(self._repositories, self._repos(), None, text)
+        return CommitRange(self._repositories, self._repos(), start.strip() or "HEAD", end.strip() or "HEAD")
+
+    def _name_groups(self, repositories: Repositories) -> dict[str, AnyOf]:
         query, vocabulary = self._query, self._index.vocabulary
         filters: tuple[_NameFilter, ...] = (
             ("repository", query.repos, repositories.terms, repositories.all),
-            ("branch", query.branches, partial(self._named, Field.BRANCH), partial(vocabulary, Field.BRANCH)),
+            ("branch", query.branches, self._on_branch, partial(vocabulary, Field.BRANCH)),
             ("list", query.lists, partial(self._named, Field.LIST), partial(vocabulary, Field.LIST)),
             ("author", query.authors, self._authors_with, set),
         )
@@ -81,6 +122,16 @@ class Filters:
 
     def _named(self, field: Field, name: str) -> AnyOf:
         return [(field, held) for held in self._index.vocabulary(field) if fold(held) == fold(name)]
+
+    def _on_branch(self, name: str) -> AnyOf:
+        """Also the commits that only a clone shows there."""
+        terms = list(self._named(Field.BRANCH, name))
+        for repo in self._repos():
+            lineage = self._repositories.lineage(repo)
+            if fold(lineage.default_branch) == fold(name):
+                joined = (digits for digits, standing in lineage.standings() if standing.joined)
+                terms += [(Field.NAME, name_term(repo, digits)) for digits in joined]
+        return terms
 
     def _authors_with(self, part: str) -> AnyOf:
         names = self._index.vocabulary(Field.AUTHOR, encodable(part))
@@ -103,15 +154,31 @@ class Filters:
         return []
 
     def candidates(self) -> Selection:
-        """The searched commits that can have one of the wanted verdicts."""
+        """The searched commits that can have a wanted message and verdict."""
         verdicts = set(self._query.verdicts)
+        commits = self.commits.narrowed(terms_in_messages(self._index, self._query.greps))
         if verdicts == {Verdict.NOISE}:
-            return self.commits.narrowed([[(Field.KIND, GENERATED)]])
-        return self.commits._replace(incomplete=verdicts == {Verdict.UNKNOWN})
+            return commits.narrowed([[(Field.KIND, GENERATED)]])
+        return commits._replace(incomplete=verdicts == {Verdict.UNKNOWN})
 
     def admits_commit(self, commit: Commit) -> bool:
         """The index knows dates, but not the place within a second that a commit as a bound also sets."""
-        return self._since <= commit.order <= self._until
+        return (
+            self._since <= commit.order <= self._until
+            and (not self.range or self.range.holds(commit))
+            and (not self._query.greps or any(holds_text(commit.message, text) for text in self._query.greps))
+            and self.admits_branches(commit)
+        )
+
+    def admits_branches(self, commit: Commit) -> bool:
+        """The index still has a commit on the branches that it has left."""
+        standing = (
+            self._repositories.lineage(commit.repo).standing(commit.hash) if self.chooses_branches else None
+        )
+        if not standing or not standing.left or standing.discarded:
+            return True
+        holding = set(commit.branches).difference(standing.left.split())
+        return not set(map(fold, holding)).isdisjoint(map(fold, self._query.branches))
 
     def admits_file(self, file: FileChange) -> bool:
         """A renamed file counts under both its paths."""
@@ -139,6 +206,10 @@ def _read_bound(index: Index, text: str) -> tuple[_Order, _Order]:
         first, last = parse_period(text)
     except BadQuery:
         hashed = hash_lookup(index, text)
+        if not hashed and re.search(r"[A-Za-z].*\d|\.\d+\.", text) and " " not in text:
+            raise BadQuery(
+                f'{text!r} is no date, nor a tag that is held; "dsearch fill CLONE" adds tags'
+            ) from None
         if not hashed:
             raise
         named = index.candidates(Selection(hashed.groups(noise=True)))

@@ -10,10 +10,11 @@ from indexer.index.interface import HASH_PREFIX, AnyOf, Field, Index
 from indexer.model import Commit, Extent, FileChange, same_hash
 from search.present.safe_text import encodable
 from search.query.matcher import Matcher, TextMatcher
+from search.query.messages import Reference, find_reference
 from search.query.pasted_errors import Missing, missing_in_error
 from search.query.paths import PathLookup, find_paths, is_at_url, is_url
 from search.query.query import Query
-from search.query.repositories import RepositoryNames
+from search.query.repositories import Repositories
 from search.verdicts.file import judge_file
 from search.verdicts.finding import Finding
 from search.verdicts.moves import with_moves_between_files
@@ -56,6 +57,28 @@ class SymbolLookup:
         return zip(found, with_moves_between_files(list(found.values()), files), strict=True)
 
 
+class CommitLookup:
+    """Whole commits: those of a pull request or a ticket, or all that the filters leave."""
+
+    def __init__(self, reference: Reference | None = None) -> None:
+        self.reference = reference
+
+    def groups(self, *, noise: bool) -> Sequence[AnyOf]:
+        return (self.reference.groups or [[]]) if self.reference else []
+
+    def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
+        is_named = not self.reference or self.reference.names(commit)
+        return _judge_whole(commit) if is_named else iter(())
+
+
+def _judge_whole(commit: Commit) -> Iterator[tuple[int, Finding]]:
+    """A commit with no file of its own still has a finding."""
+    yield from enumerate(map(judge_file, commit.own_files))
+    if not commit.own_files:
+        known = commit.extent == Extent.LISTED or commit.is_merge
+        yield -1, Finding(FileChange("", complete=known), Verdict.CHANGED if known else Verdict.UNKNOWN)
+
+
 class HashLookup:
     """A commit's own hash, the revision that it was built from, or one of its blobs."""
 
@@ -74,13 +97,12 @@ class HashLookup:
         return self._same(commit.hash) or self._same(commit.revision)
 
     def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
-        whole = self.names(commit)
+        if self.names(commit):
+            yield from _judge_whole(commit)
+            return
         for at, file in enumerate(commit.own_files):
-            if whole or self._same(file.old_blob) or self._same(file.new_blob):
+            if self._same(file.old_blob) or self._same(file.new_blob):
                 yield at, judge_file(file)
-        if whole and not commit.own_files:
-            known = commit.extent == Extent.LISTED or commit.is_merge
-            yield -1, Finding(FileChange("", complete=known), Verdict.CHANGED if known else Verdict.UNKNOWN)
 
     def _same(self, digits: str) -> bool:
         """Either may be the shorter, since mail abbreviates too."""
@@ -110,6 +132,11 @@ def error_notes(missing: Missing | None) -> list[str]:
     return [f"Read as {missing.name}, the name in that error.{caveat}"]
 
 
+def reference_notes(lookups: Sequence[Lookup]) -> list[str]:
+    references = (lookup.reference for lookup in lookups if isinstance(lookup, CommitLookup))
+    return [note for reference in references if reference for note in reference.notes]
+
+
 def similar_path_notes(text: str, lookups: Sequence[Lookup]) -> list[str]:
     paths = [path for lookup in lookups if isinstance(lookup, PathLookup) for path in lookup.paths]
     if not paths or not is_url(text) or any(is_at_url(path, text) for path in paths):
@@ -117,18 +144,22 @@ def similar_path_notes(text: str, lookups: Sequence[Lookup]) -> list[str]:
     return [f"No page with that URL's whole path is held, only the similar {min(paths)}."]
 
 
-def find_lookups(index: Index, query: Query, repositories: RepositoryNames) -> list[Lookup]:
+def find_lookups(index: Index, query: Query, repositories: Repositories) -> list[Lookup]:
     """Where two lookups find the same file, the earlier one's finding stands."""
     if query.text is None:
-        return [EveryFile()]
+        return [CommitLookup() if query.read_as == "commit" else EveryFile()]
     text = checked_text(query)
     if query.regex:
         return [SymbolLookup(index, query)]
     lookups: list[Lookup] = []
+    reference = find_reference(index, repositories, text) if query.read_as in (None, "commit") else None
     if query.read_as == "commit":
-        if not (hashed := hash_lookup(index, text)):
-            raise BadQuery(f"{text!r} is not a hash of at least 4 digits, nor a revision like r123")
-        return [hashed]
+        named = hash_lookup(index, text) or (CommitLookup(reference) if reference else None)
+        if not named:
+            raise BadQuery(f"{text!r} is not a hash of at least 4 digits, a revision like r123, nor #123")
+        return [named]
+    if reference and reference.groups:
+        lookups.append(CommitLookup(reference))
     may_be_hash = query.read_as is None and (len(text) >= HASH_PREFIX or text[0] in "rR")
     if may_be_hash and (hashed := hash_lookup(index, text)) and hashed.terms:
         lookups.append(hashed)

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from indexer.index.interface import EARLIEST, LATEST, MOST_PATHS, AnyOf, Field, Index, Selection
 from indexer.index.words import fold
 from indexer.model import SHORTENED, Commit, Status, path_ending
-from search.query.repositories import RepositoryNames
+from search.query.repositories import Repositories
 from search.verdicts.file import judge_file
 from search.verdicts.finding import Finding
 
@@ -31,7 +31,7 @@ _Aliases = dict[tuple[str, str], _Span]
 
 
 class PathLookup:
-    def __init__(self, index: Index, repositories: RepositoryNames, paths: set[str]) -> None:
+    def __init__(self, index: Index, repositories: Repositories, paths: set[str]) -> None:
         self._index = index
         self._repositories = repositories
         self.paths = paths

@@ -18,7 +18,7 @@ class Query(NamedTuple):
     case_sensitive: bool | None = None
     """By default, only when the text has a capital letter."""
     since: str | None = None
-    """A date (`2025`, `2025-08`, `2025-08-13`, `30d`) or a commit, inclusive like `until`."""
+    """A date (`2025-08-13`, `30d`) or a commit, inclusive like `until`; or a tag, after which it starts."""
     until: str | None = None
     paths: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
@@ -33,6 +33,10 @@ class Query(NamedTuple):
     """The most commits to answer with."""
     body: bool = False
     """Also the commits that edited lines inside the name's definition."""
+    greps: tuple[str, ...] = ()
+    """Texts that the commit's message must hold."""
+    range: str | None = None
+    """`A..B`, as git means it, or one release."""
 
 
 _LISTS = [name for name, default in Query._field_defaults.items() if default == ()]
@@ -40,6 +44,7 @@ _TYPES: dict[str, tuple[Any, str]] = {
     "text": (str | None, "a string"),
     "since": (str | None, "a string"),
     "until": (str | None, "a string"),
+    "range": (str | None, "a string"),
     "regex": (bool, "True or False"),
     "body": (bool, "True or False"),
     "noise": (bool, "True or False"),
@@ -58,7 +63,7 @@ def checked(query: Query | str) -> Query:
         raise BadQuery(f"give a Query or a string, not {type(query).__name__}")
     _check_types(query)
     fields: dict[str, Any] = {
-        name: (getattr(query, name) or "").strip() or None for name in ("since", "until")
+        name: (getattr(query, name) or "").strip() or None for name in ("since", "until", "range")
     }
     for name in _LISTS:
         fields[name] = tuple(value.strip() for value in getattr(query, name) if value.strip())

@@ -1,16 +1,71 @@
-"""A repository goes by its short name, such as `core`, unless the index holds two of that name."""
+"""What the index knows of each repository: its name, its default branches, and where its commits stand.
+
+A repository goes by its short name, such as `core`, unless the index holds two of that name.
+"""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 
-from indexer.index.interface import AnyOf, Field, Index
+from indexer.index.interface import AnyOf, Field, Index, Selection
 from indexer.index.words import fold
-from indexer.model import Commit
+from indexer.lineage.table import Lineage
+from indexer.model import DEFAULT_BRANCHES, SITE_BRANCHES, Commit
 
 
-class RepositoryNames:
+class Repositories:
     def __init__(self, index: Index) -> None:
         self._index = index
+        self._lineages: dict[str, Lineage] = {}
+        self._defaults: dict[str, Sequence[str]] = {}
+
+    def lineage(self, repo: str) -> Lineage:
+        """By either name."""
+        repo = self._short_names.get(repo, repo)
+        if repo not in self._lineages:
+            self._lineages[repo] = self._index.lineage(repo)
+        return self._lineages[repo]
+
+    def with_standing(self, commit: Commit) -> Commit:
+        """With its release and branches as they are now. One that was discarded keeps those that it had."""
+        standing = self.lineage(commit.repo).standing(commit.hash)
+        if not any(standing):
+            return commit
+        branches = set(commit.branches).difference(standing.left.split()) or set(commit.branches)
+        if standing.joined and branches.isdisjoint(DEFAULT_BRANCHES[0]):
+            branches.add(standing.joined)
+        return commit._replace(
+            release=standing.release, discarded=standing.discarded, branches=tuple(sorted(branches))
+        )
+
+    def is_on_default_branch(self, commit: Commit) -> bool:
+        """A site's branch counts too, and so does a commit whose mail names no branch."""
+        lineage = self.lineage(commit.repo)
+        standing = lineage.standing(commit.hash)
+        if standing.discarded or (standing.only_tagged and not commit.branches):
+            return False
+        if standing.joined or not commit.branches:
+            return True
+        branches = set(commit.branches).difference(standing.left.split())
+        if not branches.isdisjoint(DEFAULT_BRANCHES[0] + SITE_BRANCHES):
+            return True
+        return not branches.isdisjoint(self.default_branches(commit.repo))
+
+    def default_branches(self, repo: str) -> Sequence[str]:
+        if repo not in self._defaults:
+            shown = self.lineage(repo).default_branch
+            self._defaults[repo] = [shown] if shown else self._guess_defaults(repo)
+        return self._defaults[repo]
+
+    def _guess_defaults(self, repo: str) -> Sequence[str]:
+        def commits_on(*branches: str) -> int:
+            groups = [[(Field.REPO, repo)], [(Field.BRANCH, branch) for branch in branches]]
+            return self._index.totals(Selection(groups)).commits
+
+        for names in DEFAULT_BRANCHES:
+            if commits_on(*names):
+                return names
+        return [max(sorted(self._index.vocabulary(Field.BRANCH)), key=commits_on, default="")]
 
     def of(self, commit: Commit) -> str:
         is_shared = bool(commit.full_repo) and len(self._full_names[commit.repo]) > 1
@@ -33,6 +88,10 @@ class RepositoryNames:
                 terms.append((Field.REPO, repo))
             terms += [(Field.FULL_REPO, f"{repo}\t{name}") for name in full_names if fold(name) == wanted]
         return terms
+
+    @cached_property
+    def _short_names(self) -> dict[str, str]:
+        return {name: repo for repo, names in self._full_names.items() for name in names}
 
     @cached_property
     def _full_names(self) -> defaultdict[str, set[str]]:

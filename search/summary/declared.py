@@ -96,7 +96,7 @@ def _first_start(main: Definition, group: Sequence[Definition]) -> Commit | None
 def _as_ended(subject: Subject, main: Definition, commit: Commit) -> Subject:
     subject = subject._replace(state=State.REMOVED, ended=commit)
     new_name = _name_of(main.successor) if main.successor else _renamed_in_place(main)
-    if new_name:
+    if new_name and new_name != subject.name:
         subject = subject._replace(state=State.MOVED)
     elif not main.declaration.scope or main.declaration.kind == Kind.OBJECT:
         new_name = _name_in_uses(main.parts, commit)
@@ -126,7 +126,10 @@ def _renamed_in_place(definition: Definition) -> str:
     old_names = {found.name for found in edit.declarations("-")}
     for found in edit.declarations("+"):
         if found.name == new_name and new_name not in old_names:
-            renamed = Definition(definition.repo, edit.file.path, known._replace(name=new_name), None)
+            target = known.target.removesuffix(known.name) + new_name
+            renamed = Definition(
+                definition.repo, edit.file.path, known._replace(name=new_name, target=target), None
+            )
             return _name_of(renamed)
     return ""
 

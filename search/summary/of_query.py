@@ -10,7 +10,7 @@ from search.query.kinds import Lookup, SymbolLookup, error_notes, is_case_sensit
 from search.query.pasted_errors import Missing
 from search.query.paths import PathLookup
 from search.query.query import Query
-from search.query.repositories import RepositoryNames
+from search.query.repositories import Repositories
 from search.summary.find import Summariser
 from search.summary.lookups import BodyLookup, DeclarationLookup
 from search.summary.main_line import MainLine
@@ -24,7 +24,7 @@ class QuerySummary:
     def __init__(
         self,
         index: Index,
-        repositories: RepositoryNames,
+        repositories: Repositories,
         filters: Filters,
         query: Query,
         missing: Missing | None,

@@ -83,9 +83,9 @@ class Subject(NamedTuple):
             state=self.state,
             date=iso_time(self.ended.date) if self.ended else None,
             commit=self.ended.hash if self.ended else None,
-            release=None,
+            release=(self.ended.release or None) if self.ended else None,
             replaced_by=self.later[-1].name if self.later else None,
             added_date=iso_time(self.added.date) if self.added else None,
             added_commit=self.added.hash if self.added else None,
-            added_release=None,
+            added_release=(self.added.release or None) if self.added else None,
         )

@@ -14,6 +14,7 @@ _LISTS = {
     "branches": "branch",
     "lists": "list",
     "authors": "author",
+    "greps": "grep",
     "verdicts": "verdict",
 }
 _SWITCHES = {"regex": "regex", "noise": "all", "oldest_first": "first"}

@@ -9,9 +9,11 @@ from indexer.index.document import NOISE_RULES_FAILED, WHOLE, decode_commit, sum
 from indexer.index.interface import DAY, MANY_TERMS, AnyOf, Field, Prefilter, Selection, Totals, keys_by_field
 from indexer.index.opensearch.connection import Connection, Json
 from indexer.index.opensearch.fetching import all_hits, search
+from indexer.index.opensearch.lineage import load_lineage
 from indexer.index.opensearch.mapping import TIE_BREAK, check_index, cluster_key, unpacked
 from indexer.index.opensearch.reports import describes, load_reports
 from indexer.index.opensearch.terms import find_paths_like, find_spellings, find_starting, find_vocabulary
+from indexer.lineage.table import Lineage
 from indexer.location import IndexAddress
 from indexer.model import Commit
 from indexer.store.database import Store
@@ -71,6 +73,9 @@ class OpenSearchIndex:
     def terms_starting(self, field: Field, start: str) -> set[str]:
         return find_starting(self._connection, field, start)
 
+    def lineage(self, repo: str) -> Lineage:
+        return Lineage(load_lineage(self._connection, repo))
+
     def totals(self, selection: Selection) -> Totals:
         found = self._aggregate(
             selection,
@@ -100,7 +105,7 @@ class OpenSearchIndex:
 
 
 def _query(selection: Selection) -> Json:
-    # Only commits have a date, so this leaves the stores' documents out.
+    # Only commits have a date, so this leaves all other documents out.
     conditions: list[Json] = [{"range": {"date": {"gte": selection.since, "lte": selection.until}}}]
     conditions += map(_any_of, selection.groups)
     if selection.incomplete:

@@ -73,17 +73,28 @@ def _plan(connection: Connection, waiting: dict[str, list[Commit]]) -> Iterator[
         merged = merge_all([*filter(None, held), *waiting[name]])
         if changes := _slots_to_change(held, list(map(without_indexing, merged))):
             number, commit = changes[0]
-            action: Json = {"create": {"_id": _slot_id(name, number)}}
-            if number < len(slots):
-                as_read = {
-                    "if_seq_no": slots[number]["_seq_no"],
-                    "if_primary_term": slots[number]["_primary_term"],
-                }
-                action = {"index": {"_id": slots[number]["_id"], **as_read}}
+            action = _action(_slot_id(name, number), slots[number] if number < len(slots) else None)
             document = EMPTY_SLOT
             if commit:
                 document = as_document(with_rendered_pages(commit._replace(arrival=int(time.time()))))
             yield _Write(name, merged, len(changes) == 1, _line(action) + _line(document))
+
+
+def _action(document_id: str, as_read: Json | None) -> Json:
+    """It fails if another writer has been there since."""
+    if not as_read:
+        return {"create": {"_id": document_id}}
+    version = {"if_seq_no": as_read["_seq_no"], "if_primary_term": as_read["_primary_term"]}
+    return {"index": {"_id": document_id, **version}}
+
+
+def write_if_unchanged(
+    connection: Connection, document_id: str, as_read: Json | None, document: Json
+) -> Refused | None:
+    """For one document that is no commit."""
+    write = _Write(document_id, [], True, _line(_action(document_id, as_read)) + _line(document))
+    ((_, error),) = _post(connection, [write])
+    return error
 
 
 def _commit_in(slot: Json) -> Commit | None:

@@ -4,14 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
+from typing import NamedTuple
 
 from indexer.index.interface import NotUnderstood, UpdateResult
 from indexer.index.opensearch.connection import Connection
+from indexer.index.opensearch.lineage import send_evidence
 from indexer.index.opensearch.mapping import check_index
 from indexer.index.opensearch.reports import load_own_report, save_report
 from indexer.index.opensearch.sending import send_commits
 from indexer.index.stored_commits import read_batches
 from indexer.index.workers import work_in_rounds
+from indexer.lineage.update import NewEvidence, joined
 from indexer.location import IndexAddress
 from indexer.store.database import Arrival, Store
 
@@ -34,6 +37,8 @@ def update_opensearch(
         for last, size, sent in work_in_rounds(partial(_send, address), store, through, parallel=parallel):
             met = [mail for share in sent for mail in share.not_understood]
             refusals += [refusal for share in sent for refusal in share.refusals]
+            evidence = joined(share.evidence for share in sent)
+            refusals += filter(None, (send_evidence(connection, *told) for told in evidence.items()))
             connection.request("POST", "_refresh")  # before the report says that searches find them
             if not refusals:  # otherwise the next run starts from here again
                 counts = dict(Counter(counts) + Counter(why for _, why in met))
@@ -43,11 +48,16 @@ def update_opensearch(
     return UpdateResult(not_understood, refusals, created)
 
 
-def _send(address: IndexAddress, arrivals: Iterable[Arrival]) -> UpdateResult:
+class _Sent(NamedTuple):
+    not_understood: NotUnderstood
+    refusals: list[str]
+    evidence: NewEvidence
+
+
+def _send(address: IndexAddress, arrivals: Iterable[Arrival]) -> _Sent:
     """Worker processes run this, each as a writer of its own."""
-    not_understood: NotUnderstood = []
+    sent = _Sent([], [], {})
     with closing(Connection(address)) as connection:
-        batches = read_batches(arrivals, not_understood)
-        return UpdateResult(
-            not_understood, [why for commits in batches for why in send_commits(connection, commits)]
-        )
+        for commits in read_batches(arrivals, sent.not_understood, sent.evidence):
+            sent.refusals.extend(send_commits(connection, commits))
+    return sent

@@ -10,6 +10,7 @@ from indexer.index.interface import NotUnderstood, name_term
 from indexer.index.stored_commits import read_batches, with_rendered_pages
 from indexer.index.whoosh.manifest import SegmentEntry, new_segment_folder, seal_segment
 from indexer.index.whoosh.segment.writer import SegmentWriter
+from indexer.lineage.update import NewEvidence
 from indexer.model import Commit
 from indexer.store.database import Arrival
 
@@ -22,12 +23,15 @@ class BuildResult(NamedTuple):
     segments: list[SegmentEntry]
     names: list[str]
     not_understood: NotUnderstood
+    evidence: NewEvidence
 
 
 def index_arrivals(folder: Path, arrivals: Iterable[Arrival]) -> BuildResult:
     not_understood: NotUnderstood = []
-    segments, names = write_segments(folder, chain.from_iterable(read_batches(arrivals, not_understood)))
-    return BuildResult(segments, names, not_understood)
+    evidence: NewEvidence = {}
+    batches = read_batches(arrivals, not_understood, evidence)
+    segments, names = write_segments(folder, chain.from_iterable(batches))
+    return BuildResult(segments, names, not_understood, evidence)
 
 
 def write_segments(folder: Path, commits: Iterable[Commit]) -> tuple[list[SegmentEntry], list[str]]:

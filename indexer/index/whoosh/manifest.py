@@ -36,8 +36,18 @@ class Manifest(NamedTuple):
     indexed_through: int
     not_understood: dict[str, int]
     segments: list[SegmentEntry]
+    lineage: list[SegmentEntry]
+    """The folder of the lineage file, once there is one. It is sealed like a segment."""
     totals: Totals | None = None
     """Of all segments together, which every answer ends with. None until they are counted."""
+
+    @property
+    def folders(self) -> list[SegmentEntry]:
+        return self.segments + self.lineage
+
+
+def empty_manifest(store: Store) -> Manifest:
+    return Manifest(store.fingerprint(0), 0, {}, [], [])
 
 
 def index_folder(home: Path) -> Path:
@@ -88,7 +98,7 @@ def load_manifest(folder: Path, store: Store) -> Manifest:
     except OSError as error:
         if store.last_arrival() or isinstance(error, PermissionError):
             raise IndexUnusable("the index is missing or cannot be read") from None
-        return Manifest(store.fingerprint(0), 0, {}, [])
+        return empty_manifest(store)
     if not store.exists:
         raise StoreUnusable(f"{folder.parent} has an index but no store; restore it, or delete {folder}")
     try:
@@ -106,20 +116,23 @@ def _parse_manifest(checksum: bytes, text: bytes) -> Manifest:
     version, *fields = json.loads(text)
     if version != VERSION:
         raise IndexUnusable("the index was written by another version of dsearch")
-    *fields, segments, totals = fields
-    entries = [SegmentEntry._make(segment) for segment in segments]
-    for entry in entries:
+    *fields, segments, lineage, totals = fields
+    segments, lineage = ([SegmentEntry._make(entry) for entry in entries] for entries in (segments, lineage))
+    for entry in segments + lineage:
         # The index may come from anyone, so no name may lead out of its folder.
         if not _SEGMENT_NAME.fullmatch(entry.name) or not all(map(_SEGMENT_FILE_NAME.fullmatch, entry.files)):
             raise ValueError("not a name that dsearch gives")
-    return Manifest._make([*fields, entries, Totals._make(totals)])
+    return Manifest._make([*fields, segments, lineage, Totals._make(totals)])
 
 
 def load_usable(folder: Path, store: Store) -> Manifest | None:
     """With the present times of files that were touched but not changed."""
     try:
         manifest = load_manifest(folder, store)
-        return manifest._replace(segments=[check_segment(folder, entry) for entry in manifest.segments])
+        return manifest._replace(
+            segments=[check_segment(folder, entry) for entry in manifest.segments],
+            lineage=[check_segment(folder, entry) for entry in manifest.lineage],
+        )
     except (IndexUnusable, PermissionError):
         return None
 

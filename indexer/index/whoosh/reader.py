@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from itertools import groupby, starmap
 from operator import itemgetter
 from pathlib import Path
@@ -11,10 +11,12 @@ from pathlib import Path
 from indexer.errors import IndexUnusable
 from indexer.index.document import NOISE_RULES_FAILED, WHOLE, decode_commit, key_spelling, sum_facts, term_key
 from indexer.index.interface import DAY, EARLIEST, LATEST, Field, Prefilter, Selection, Totals, keys_by_field
+from indexer.index.whoosh.lineage_file import LineageFile
 from indexer.index.whoosh.manifest import Manifest, check_segment, index_folder, load_manifest
 from indexer.index.whoosh.prefilter import Place, apply_prefilter
 from indexer.index.whoosh.segment.reader import Segment, damage_as_error
 from indexer.index.words import fold
+from indexer.lineage.table import Lineage
 from indexer.model import Commit, path_ending
 from indexer.store.database import Store
 from indexer.store.packing import unpack
@@ -28,11 +30,15 @@ class WhooshIndex:
         self.not_understood = manifest.not_understood
         self._all_totals = manifest.totals
         self.segments = []
+        self._lineage: LineageFile | None = None
         with ExitStack() as opened:
             for entry in manifest.segments:
                 check_segment(folder, entry, thoroughly=thoroughly)
                 self.segments.append(Segment(folder / entry.name, entry.deleted))
                 opened.callback(self.segments[-1].close)
+            for entry in manifest.lineage:
+                check_segment(folder, entry, thoroughly=thoroughly)
+                self._lineage = opened.enter_context(closing(LineageFile(folder / entry.name)))
             self._opened = opened.pop_all()
 
     @classmethod
@@ -95,6 +101,10 @@ class WhooshIndex:
             key for segment in self.segments for key in segment.keys_starting(field, fold(start).encode())
         )
         return {key_spelling(key.decode()) for key in keys}
+
+    def lineage(self, repo: str) -> Lineage:
+        with damage_as_error():
+            return Lineage(self._lineage.read(repo) if self._lineage else b"")
 
     def totals(self, selection: Selection) -> Totals:
         return (selection.is_everything and self._all_totals) or self._count(selection)

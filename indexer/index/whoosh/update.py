@@ -11,9 +11,11 @@ from indexer import limits
 from indexer.copies import merge_all
 from indexer.index.interface import NotUnderstood, Selection
 from indexer.index.whoosh.build import finish_segment, index_arrivals, write_segments
+from indexer.index.whoosh.lineage_file import LineageFile, write_lineage_file
 from indexer.index.whoosh.manifest import (
     Manifest,
     SegmentEntry,
+    empty_manifest,
     index_folder,
     load_usable,
     new_segment_folder,
@@ -24,6 +26,7 @@ from indexer.index.whoosh.reader import WhooshIndex, load
 from indexer.index.whoosh.segment.reader import Segment
 from indexer.index.whoosh.segment.writer import SegmentWriter
 from indexer.index.workers import work_in_rounds
+from indexer.lineage.update import NewEvidence, joined, with_evidence
 from indexer.model import Commit
 from indexer.store.database import Store
 
@@ -40,12 +43,12 @@ def update_whoosh(
     folder.chmod(0o700)
     live = load_usable(folder, store)
     if live:
-        sweep(folder, live.segments)
+        sweep(folder, live.folders)
     if rebuild or not live:
         store.watches.recheck_all()  # old mail may now be read differently
         store.commit()
     try:
-        manifest = live if live and not rebuild else Manifest(store.fingerprint(0), 0, {}, [])
+        manifest = live if live and not rebuild else empty_manifest(store)
         # A rebuild leaves searches the old index until it is done.
         manifest, not_understood = _extend(
             folder, store, manifest, parallel, advance, publish=not (rebuild and live)
@@ -54,7 +57,7 @@ def update_whoosh(
     finally:
         # Also after a failure, when a full disk most needs the room back.
         if current := load_usable(folder, store):
-            sweep(folder, current.segments)
+            sweep(folder, current.folders)
     return not_understood
 
 
@@ -73,7 +76,8 @@ def _extend(
         met = [mail for share in built for mail in share.not_understood]
         counts = Counter(manifest.not_understood) + Counter(why for _, why in met)
         segments = manifest.segments + [segment for share in built for segment in share.segments]
-        manifest = Manifest(store.fingerprint(last), last, dict(counts), segments)
+        lineage = _with_evidence(folder, manifest.lineage, joined(share.evidence for share in built))
+        manifest = Manifest(store.fingerprint(last), last, dict(counts), segments, lineage)
         manifest = _merge_copies(folder, manifest, {name for share in built for name in share.names})
         if publish:
             manifest = _publish(folder, manifest)
@@ -83,8 +87,20 @@ def _extend(
         manifest = _merge_segments(folder, manifest, crowded)
         if publish:
             manifest = _publish(folder, manifest)
-            sweep(folder, manifest.segments)
+            sweep(folder, manifest.folders)
     return manifest, not_understood
+
+
+def _with_evidence(folder: Path, held: list[SegmentEntry], evidence: NewEvidence) -> list[SegmentEntry]:
+    if not evidence:
+        return held
+    by_repo: dict[str, bytes] = {}
+    for entry in held:
+        with closing(LineageFile(folder / entry.name)) as file:
+            by_repo = {repo: file.read(repo) for repo in file.places}
+    for repo, lines in evidence.items():
+        by_repo[repo] = with_evidence(by_repo.get(repo, b""), lines)
+    return [write_lineage_file(folder, by_repo)]
 
 
 def _publish(folder: Path, manifest: Manifest) -> Manifest:

@@ -1,10 +1,12 @@
 """Turns a mail into commits. A dialect is the layout that one mailer writes.
 
-Each is a module with `parse(mail)`, which returns the commits, or None for mail that is not its own.
+Each is a module with `parse(mail)`, which returns commits and pushes, or None for mail that is not its own.
 To add one, write that module and name it in `_DIALECTS`.
 """
 
 import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from indexer.errors import MailNotUnderstood
 from indexer.mail.dates import is_usable
@@ -18,7 +20,7 @@ from indexer.mail.dialects import (
     subversion,
     tip_bot,
 )
-from indexer.model import Commit, Mail
+from indexer.model import BRANCHES, Commit, Extent, Mail, Parents, Provenance, Push, Report, is_revision
 from indexer.sites.deploys import find_built_from
 
 # git-wip's mark lies below a free-form message, so it comes after those that know their first line.
@@ -29,18 +31,56 @@ _LIST_TAG = re.compile(rf"\[([^\]]++)\] (?=\[|{chatter.REPLY})", re.IGNORECASE)
 _PIPERMAIL_SENDER = re.compile(r"[^\s@]+ \w{1,12} [\w-]+(?:\.[\w-]+)+(?: \(.*\))?")
 
 
+class MailContents(NamedTuple):
+    commits: list[Commit]
+    lineage: list[Push | Parents]
+
+
 def parse_commits(mail: Mail) -> list[Commit]:
+    return parse_contents(mail).commits
+
+
+def parse_contents(mail: Mail) -> MailContents:
     """Empty for mail that is understood and holds no commit. Raises MailNotUnderstood for all else."""
     tag = _LIST_TAG.match(mail.subject)
     if tag and tag[1].lower() == mail.list_name.partition("@")[0].lower():
         mail = mail._replace(subject=mail.subject[tag.end() :])  # Mailman put it before the sender's own
     if _REPLY.match(mail.subject):
-        return []  # a forward can repeat a commit mail word for word, under a later date
+        return MailContents([], [])  # a forward can repeat a commit mail word for word, under a later date
     for dialect in _DIALECTS:
-        commits = dialect.parse(mail)
-        if commits is not None:
-            return [_as_posted(commit, mail) for commit in commits]
+        reports: Sequence[Report] | None = dialect.parse(mail)
+        if reports is not None:
+            commits = [_as_posted(report, mail) for report in reports if isinstance(report, Commit)]
+            return MailContents(commits, list(_lineage(reports, commits, mail)))
     raise MailNotUnderstood("the format is not one that dsearch reads")
+
+
+def _lineage(reports: Sequence[Report], commits: list[Commit], mail: Mail) -> Iterator[Push | Parents]:
+    """A dialect that tells no push still says, with each commit, that its branch gained it."""
+    pushes = [report for report in reports if isinstance(report, Push)]
+    for push in pushes:
+        date = push.date or mail.date
+        if push.ref and date:
+            yield push._replace(date=date)
+    yield from (report for report in reports if isinstance(report, Parents))
+    for commit in commits:
+        if is_revision(commit.hash) or commit.provenance != Provenance.MAIL:
+            continue
+        is_only_named = commit.extent == Extent.ANNOUNCED and not commit.author
+        if commit.parents or commit.is_merge or (is_only_named and commit.subject.startswith("Merge ")):
+            yield Parents(commit.repo, commit.hash, commit.parents)
+        for branch in () if pushes else commit.branches:
+            yield Push(
+                commit.repo,
+                BRANCHES + branch,
+                commit.date,
+                commit.position,
+                commit.authored,
+                commit.full_repo,
+                new=commit.hash,
+                added=(commit.hash,),
+                is_implied=True,
+            )
 
 
 def _as_posted(commit: Commit, mail: Mail) -> Commit:

@@ -1,14 +1,15 @@
 """The ASF's mailer before gitbox. It splits a large commit between files, over several mails."""
 
 import re
+from collections.abc import Sequence
 
 from indexer.diff.diffstat import StatRow, parse_rows
-from indexer.diff.gitlog import announced_if_bare, author_name, find_title
+from indexer.diff.gitlog import announced_if_bare, author_name, find_hashes, split_message
 from indexer.diff.parse import Damage, parse_diff
 from indexer.mail.dates import parse_date
 from indexer.mail.dialects.footers import without_footer
 from indexer.mail.dialects.repository_names import full_git_name
-from indexer.model import Commit, Extent, Mail
+from indexer.model import Commit, Extent, Mail, Push, Report
 
 _PUSH_INTRO = re.compile(r"\s*+(?:Repository: .*+\s++)?Updated (?:Branches|Tags):(?:\s++refs/.*+)++")
 _FIELDS = re.compile(
@@ -18,11 +19,12 @@ _FIELDS = re.compile(
 )
 # Stands before each file's diff. In a later part it is the only link to the commit.
 _FILE_LINK = re.compile(r"\n\n?(https?://\S*?([^/\s]++))/blob/([0-9a-f]{7,40})/.*+\n-{70}[ \r]*+(?=\n)")
+_TAG_ROW = re.compile(r"refs/(tags/\S++) ++\[(created|deleted)\] ([0-9a-f]{7,40})")
 _COUNTER = re.compile(r"\[(\d{1,4})/\d{1,4}\]")
 _TRUNCATED = "\n<TRUNCATED>"
 
 
-def parse(mail: Mail) -> list[Commit] | None:
+def parse(mail: Mail) -> Sequence[Report] | None:
     text, damage = without_footer("\n" + mail.body.lstrip())
     link = _FILE_LINK.search(text)
     intro = _PUSH_INTRO.match(text)
@@ -38,19 +40,31 @@ def parse(mail: Mail) -> list[Commit] | None:
         address, repo, digits = link.groups()
         part = Commit(repo, digits, 0, position, extent=Extent.PARTIAL, full_repo=full_git_name(address))
         return _with_files(part, diffs, [], damage)
-    return [] if intro else None
+    return _pushed_tags(intro[0]) if intro else None
+
+
+def _pushed_tags(intro: str) -> list[Push]:
+    repo = re.search(r"Repository: (\S+)", intro)
+    return [
+        Push(repo[1], ref, new=digits if verb == "created" else "", deletes=verb == "deleted")
+        for ref, verb, digits in _TAG_ROW.findall(intro)
+        if repo
+    ]
 
 
 def _described(found: re.Match[str], message: str, damage: Damage) -> Commit:
     address, repo, ref, digits, lines = found.groups()
     fields = {name: value.strip() for name, _, value in (line.partition(":") for line in lines.split("\n"))}
+    title, description = split_message(message, stripped=damage.stripped)
     return Commit(
         repo,
         digits,
         parse_date(fields.get("Committed", "")) or 0,
         branches=(ref.removeprefix("refs/heads/"),) if ref.startswith("refs/heads/") else (),
         author=author_name(fields.get("Author", "")),
-        subject=find_title(message, stripped=damage.stripped),
+        subject=title,
+        description=description,
+        parents=find_hashes(fields.get("Parents", "")),
         is_merge=" " in fields.get("Parents", ""),
         full_repo=full_git_name(address),
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from indexer.diff.gitlog import find_title
+from indexer.diff.gitlog import split_message
 from indexer.diff.parse import Damage, with_hunks
 from indexer.mail.dates import parse_date
 from indexer.mail.dialects.footers import without_footer
@@ -54,13 +54,15 @@ def _parse_revision(mail: Mail, body: str, revision: str = "0") -> Commit:
     log, listed = split_lists(preamble, stripped=damage.stripped)
     files = tuple({file.path: file for file in (*listed, *_parse_blocks(blocks, damage))}.values())
     branches = {found[1] or found[2] for file in files if (found := _BRANCH.search(file.path))}
+    title, description = split_message(log, stripped=True)
     return Commit(
         _name_repository(mail, files),
         f"r{int(head[3] if head else revision)}",
         (parse_date(head[2]) or 0) if head else 0,
         branches=tuple(sorted(branches)),
         author=head[1].strip() if head else "",
-        subject=find_title(log, stripped=True),
+        subject=title,
+        description=description,
         extent=Extent.LISTED if listed and not dropped else Extent.PARTIAL,
         full_repo="" if _is_at_apache(mail) else full_subversion_name(mail),
         files=files,

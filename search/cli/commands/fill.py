@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from indexer.clone import open_clone
-from indexer.fill import FillResult, fill_from_clone
+from indexer.fill import FillResult, fill_from_clone, open_clone
 from indexer.writer import open_writer
 from search.cli.options import current_home, current_index, data_options, quiet_option
 from search.cli.terminal import EXIT_ERROR, note, report_error
@@ -14,21 +13,34 @@ from search.cli.writing import finish_writing
 from search.present.wording import counted, some_of
 
 
-@click.command("fill", short_help="Complete cut mails from a local git clone.")
+@click.command("fill", short_help="Complete cut mails, releases or the whole history from a git clone.")
 @click.argument("clone", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--all", "whole", is_flag=True, help="Also add the default branch's commits that no mail carried."
+)
+@click.option("--branch", metavar="NAME", default="", help="With --all: this branch instead.")
+@click.option(
+    "--repo",
+    metavar="NAME",
+    default="",
+    help="The repository's name in mail. Default: as held, else the origin's.",
+)
 @quiet_option
 @data_options
-def command(clone: Path, quiet: bool) -> None:
+def command(clone: Path, whole: bool, branch: str, repo: str, quiet: bool) -> None:
     """Take from CLONE the whole diff of each commit whose mail was cut, clipped, disputed or never sent.
 
-    The diffs are stored like mail, so the clone is not needed afterwards.
+    Its tags and parents make releases exact. All is stored like mail, so the clone is not needed afterwards.
 
     \b
-    Example:
+    Examples:
       dsearch fill ~/src/tvm-site
+      dsearch fill --all ~/src/tvm
     """
+    if branch and not whole:
+        raise click.UsageError("--branch chooses what --all adds; give both")
     with open_clone(clone) as source, open_writer(current_home(), current_index()) as writer:
-        result = fill_from_clone(writer, source)
+        result = fill_from_clone(writer, source, whole=whole, repo=repo.strip(), branch=branch.strip())
         for failure in result.failures:
             report_error(failure)
         finish_writing(writer, quiet=True)
@@ -39,10 +51,17 @@ def command(clone: Path, quiet: bool) -> None:
 
 
 def _describe(result: FillResult) -> str:
-    if result == FillResult():
-        return "No git commit that is held lacks any of its diff."
-    text = f"Filled {counted(result.filled, 'commit')}"
-    if result.absent:
+    sentences = []
+    if result.added_to:
+        sentences.append(
+            f"Added {counted(result.added, 'commit')} that no mail carried, to {result.added_to}."
+        )
+    if result.filled or result.absent or result.failures:
         repos = some_of(sorted(set(result.absent)))
-        text += f"; {counted(len(result.absent), 'more is', 'more are')} not in this clone, of {repos}"
-    return f"{text}."
+        absent = f"; {counted(len(result.absent), 'more is', 'more are')} not in this clone, of {repos}"
+        sentences.append(f"Filled {counted(result.filled, 'commit')}{absent if result.absent else ''}.")
+    elif not result.added_to:
+        sentences.append("No git commit that is held lacks any of its diff.")
+    if result.tags:
+        sentences.append(f"Recorded {counted(result.tags, 'tag')}.")
+    return " ".join(sentences + result.remarks)

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 import click
 
-from search.answer import Answer
+from search.answer import MOST_TITLES_COUNTED, Answer
 from search.api import History
 from search.cli import options
 from search.cli.open_history import open_history
@@ -14,7 +14,8 @@ from search.cli.pager import paged
 from search.cli.terminal import EXIT_NOTHING_FOUND, note
 from search.cli.text.events import print_events
 from search.cli.text.summary import print_summary
-from search.query.query import Query
+from search.present.wording import describe_titles
+from search.query.query import Query, checked
 from search.records import Record
 from search.summary.subject import Summary
 
@@ -22,7 +23,7 @@ TEXT_LIMIT = 20
 
 
 @click.command("search", short_help="History of a symbol, page or commit.")
-@click.argument("text", metavar="QUERY")
+@click.argument("text", metavar="[QUERY]", required=False)
 @options.query_options
 @options.filter_options
 @options.order_options
@@ -34,7 +35,8 @@ def command(diff: bool, summary: bool, form: str, **fields: Any) -> None:
     """Say what became of a name or page, then show when it changed, newest first.
 
     QUERY is a name, which may be qualified, or an error message that holds one; literal text, with * as a
-    wildcard in names; a path, its tail, a folder or a site's URL; or a commit, built-from or blob hash.
+    wildcard in names; a path, its tail, a folder or a site's URL; a commit, built-from or blob hash; or a
+    pull request or ticket. Without QUERY, filters such as --grep list commits.
     Text shows 20 commits unless -n is given.
 
     \b
@@ -44,9 +46,15 @@ def command(diff: bool, summary: bool, form: str, **fields: Any) -> None:
       dsearch tvm.contrib.nvcc.get_target_compute_version --body
       dsearch 'tvm::tir::*' --since 2025-08 --verdict removed
       dsearch classtvm_1_1Bool.html --diff
+      dsearch '#18689'
+      dsearch --grep 'phase out' --since v0.19.0
       dsearch search export        (a symbol that shares a command's name)
     """
     query = Query(**fields)
+    if query.text is None:
+        if summary or checked(query)._replace(limit=None, oldest_first=False) == Query():
+            raise click.UsageError("give a QUERY, or a filter such as --grep TEXT or --author NAME")
+        query = query._replace(read_as="commit")
     with open_history() as history, paged():
         if summary:
             _print_summary_alone(history, query, form)
@@ -59,7 +67,11 @@ def command(diff: bool, summary: bool, form: str, **fields: Any) -> None:
             answer = history.search(query)
             print_rows(form, Record._fields, answer.records())
             remarks = [*answer.notes, *answer.filters.remarks]
-        finish(answer.coverage, form, _suggestions(answer), remarks)
+        suggestions = _suggestions(answer)
+        if titles := answer.count_titles():
+            remarks = [*remarks, describe_titles(titles, is_exact=titles < MOST_TITLES_COUNTED)]
+            suggestions.insert(0, ["--grep", answer.query.text or ""])
+        finish(answer.coverage, form, suggestions, remarks, of_commits=answer.lists_commits)
 
 
 def _print_summary_alone(history: History, query: Query, form: str) -> NoReturn:

@@ -25,13 +25,15 @@ from search.records import Record
 @options.format_option
 @options.data_options
 def command(diff: bool, form: str, **fields: Any) -> None:
-    """Show what one commit really changed. COMMIT is its hash, or the revision that it was built from.
+    """Show one commit: its message, its release, and what it really changed.
 
+    COMMIT is its hash, its pull request, or the revision that it was built from.
     A blob's hash gives the commits that changed that file.
 
     \b
     Examples:
       dsearch show ec6ab7a0495
+      dsearch show '#18689'
       dsearch show ec6ab7a0495 --diff --path '*.html'
     """
     with open_history() as history, paged():
@@ -39,8 +41,15 @@ def command(diff: bool, form: str, **fields: Any) -> None:
         if form != "text":
             print_rows(form, Record._fields, answer.records())
             finish(answer.coverage, form, remarks=answer.filters.remarks, of_commits=True)
+        for text in answer.notes:
+            say(paint(text), "\n")
         for event in answer:
-            print_commit(view_commit(event), whole=diff, with_noise=answer.filters.shows_noise)
+            print_commit(
+                view_commit(event),
+                answer.aftermath(event.commit),
+                whole=diff,
+                with_noise=answer.filters.shows_noise,
+            )
         if not answer.coverage.changes:
             held = history.search(Query(fields["text"], "commit", limit=1))
             remark = (

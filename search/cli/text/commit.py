@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from search.aftermath import Aftermath
 from search.cli.text.diff import print_diff
 from search.cli.text.style import paint, say
+from search.present.aftermath import full_release, later_commits
 from search.present.commit import CommitView
 from search.present.files import describe_amount, describe_file, is_worth_lines
 from search.present.word_diff import diff_lines
@@ -17,8 +19,8 @@ _FILES_NAMED = 40
 _UNDETERMINED_NAMED = 3
 
 
-def print_commit(view: CommitView, *, whole: bool, with_noise: bool) -> None:
-    _print_heading(view)
+def print_commit(view: CommitView, aftermath: Aftermath, *, whole: bool, with_noise: bool) -> None:
+    _print_heading(view, aftermath)
     if view.why_no_files:
         say(paint(view.why_no_files), "\n")
         return
@@ -38,14 +40,25 @@ def print_commit(view: CommitView, *, whole: bool, with_noise: bool) -> None:
     say()
 
 
-def _print_heading(view: CommitView) -> None:
+def _print_heading(view: CommitView, aftermath: Aftermath) -> None:
     commit = view.commit
     say(paint(name_commit(commit), bold=True))
     facts = [iso_time(commit.date), commit.author, " ".join(commit.branches)]
     if commit.is_merge:
         facts.append("merge")
-    for line in filter(None, (", ".join(filter(None, facts)), commit.subject, commit.url)):
+    lines = (
+        ", ".join(filter(None, facts)),
+        commit.subject,
+        full_release(commit),
+        *later_commits(aftermath),
+        commit.url,
+    )
+    for line in filter(None, lines):
         say("  ", paint(line))
+    if commit.description:
+        say()
+        for line in commit.description.split("\n"):
+            say(paint(f"    {line}".rstrip()))
     say()
 
 

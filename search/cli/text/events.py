@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from search.aftermath import Aftermath
 from search.answer import Answer
 from search.cli.text.diff import print_diff
 from search.cli.text.style import paint, say
 from search.event import Event
-from search.present.events import view_event
+from search.present.aftermath import brief_release, later_commits
+from search.present.events import EventView, quote_message, view_event
 from search.present.files import describe_file
 from search.present.folding import Fold, fold_history
 from search.present.word_diff import diff_lines
@@ -23,7 +25,11 @@ def print_events(answer: Answer, asked: str, *, diff: bool) -> None:
         if isinstance(entry, Fold):
             _print_fold(entry)
         else:
-            print_event(entry, asked, diff=diff)
+            view = view_event(entry, asked)
+            if answer.lists_commits:
+                view = view._replace(lines=[])  # one line of one file does not stand for a commit
+            view = view._replace(quotation=quote_message(entry.commit, answer.query.greps))
+            print_event(entry, view, answer.aftermath(entry.commit), diff=diff)
 
 
 def _print_fold(fold: Fold) -> None:
@@ -36,15 +42,22 @@ def _print_fold(fold: Fold) -> None:
     say()
 
 
-def print_event(event: Event, asked: str, *, diff: bool) -> None:
-    commit, view = event.commit, view_event(event, asked)
+def print_event(event: Event, view: EventView, aftermath: Aftermath, *, diff: bool) -> None:
+    commit = event.commit
     padding = " " * max(2, _HEADLINE_WIDTH - len(view.label) - len(view.name))
     stands_out = any(finding.declared or not finding.of_symbol for finding in event.deciding)
     label, name = paint(view.label, event.verdict, bold=stands_out), paint(view.name, bold=stands_out)
-    say(f"{iso_day(commit.date)}  {label}  {name}{padding}", paint(name_commit(commit)))
+    say(
+        f"{iso_day(commit.date)}  {label}  {name}{padding}",
+        paint(name_commit(commit) + brief_release(commit, aftermath)),
+    )
     if view.title:
         author = f" ({commit.author})" if commit.author else ""
         say("  ", paint(short_title(view.title) + author))
+    if view.quotation:
+        say("  ", paint(f"> {view.quotation}", dim=True))
+    for sequel in later_commits(aftermath):
+        say("  ", paint(sequel, Verdict.CHANGED))
     if view.replacement:
         say(f"  {view.replacement[0]} ", paint(view.replacement[1], bold=True))
     if diff:

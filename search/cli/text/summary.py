@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from search.cli.text.style import paint, say
 from search.present.summary import brief_sentence, view_subject
-from search.present.wording import short_hash, short_title
+from search.present.wording import commit_marks, short_hash, short_title
 from search.query.dates import iso_day
 from search.summary.subject import Subject
 
@@ -16,9 +16,12 @@ def print_summary(subjects: Sequence[Subject], notes: Sequence[str], *, is_alone
         view = view_subject(subject)
         say(paint(view.sentence, subject.state, bold=True))
         for label, commit in view.milestones:
-            name = short_hash(commit.hash) + (" (disputed)" if commit.disputed else "")
+            name = short_hash(commit.hash) + commit_marks(commit)
             facts = f"{iso_day(commit.date)}  {name}  {short_title(commit.subject, _TITLE_WIDTH)}"
-            say("  ", paint(f"{label:<9}", label), paint(facts))
+            release = (
+                f"  in {commit.release}" if commit.release and commit.release not in view.sentence else ""
+            )
+            say("  ", paint(f"{label:<9}", label), paint(facts), paint(release, dim=True))
         for detail in view.details:
             say("  ", paint(detail))
     for subject in subjects[1:]:

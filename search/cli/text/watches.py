@@ -8,12 +8,14 @@ import click
 
 from indexer.errors import BadQuery
 from indexer.writer import Writer
+from search.aftermath import Aftermath
 from search.api import History
 from search.cli import options
 from search.cli.terminal import discard_output
 from search.cli.text.events import print_event
 from search.cli.text.style import paint, say
 from search.event import Event
+from search.present.events import view_event
 from search.watching import SavedSearch, new_matches, recover_verdicts, saved_searches
 
 
@@ -43,7 +45,7 @@ def _print_match(watch: SavedSearch, event: Event, *, is_first: bool) -> None:
         raise OSError(errno.EBADF, "the output is closed")
     if is_first:
         say(paint(f"Watch {watch.id}: {describe_watch(watch)}", bold=True))
-    print_event(event, watch.query.text or "", diff=False)
+    print_event(event, view_event(event, watch.query.text or ""), Aftermath(), diff=False)
     sys.stdout.flush()
 
 

@@ -1,0 +1,36 @@
+"""Which of the repositories that are held a clone is of. One that was renamed is held under both names."""
+
+from collections.abc import Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from indexer.fill.clone import Clone
+from indexer.index.interface import Field, Index, Selection
+from indexer.model import Commit
+
+_COMMITS_TRIED = 20  # at each end of a repository's mail
+
+
+class HeldRepository(NamedTuple):
+    repo: str
+    full_repo: str
+
+
+def find_repositories(
+    index: Index, clone: Clone, completed: Sequence[Commit], named: str
+) -> list[HeldRepository]:
+    """The likeliest first: the one that the user or the clone names, else the one with its newest commit."""
+    tried = []
+    for repo in sorted(index.vocabulary(Field.REPO)):
+        selection = Selection([[(Field.REPO, repo)]])
+        for oldest_first in (True, False):
+            commits = islice(index.candidates(selection, oldest_first=oldest_first), _COMMITS_TRIED)
+            tried += [commit._replace(files=(), copies="") for commit in commits if commit.has_full_hash]
+    in_clone = clone.resolve(commit.hash for commit in tried)
+    shared = chain(completed, (commit for commit in tried if commit.hash in in_clone))
+    wanted = named or clone.names.repo
+    found: dict[str, HeldRepository] = {}
+    for commit in sorted(shared, key=lambda commit: (commit.repo != wanted, -commit.date)):
+        found.setdefault(commit.repo, HeldRepository(commit.repo, commit.full_repo))
+    first = [HeldRepository(named, "")] if named and named not in found else []
+    return [*first, *found.values()]

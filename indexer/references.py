@@ -1,0 +1,71 @@
+"""What a commit's message refers to: its pull request, tickets, and the commits that it reverts or picks.
+
+A reference is a relation and a target, such as `reverts #12`. A target is `#12`, `ORC-123` or a hash.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+
+
+class Relation(StrEnum):
+    MERGES = "merges"
+    """The commit is that pull request's, or has that ticket in its title."""
+    MENTIONS = "mentions"
+    REVERTS = "reverts"
+    PICKS = "picks"
+
+
+TICKET = r"[A-Z][A-Z0-9]{1,19}-\d{1,9}"
+PULL_REQUEST_URL = (
+    r"https?://[^\s/]++/(?:[^\s/]++/){0,9}?(?P<repo>[\w.-]++)/(?:-/)?(?:pull|pulls|merge_requests|issues)/"
+)
+_NUMBER = rf"(?:(?:[\w.-]++/[\w.-]++)?#|{PULL_REQUEST_URL}|gh-)(?P<number>\d{{1,9}})\b"
+_TARGET = (
+    rf"(?:(?:of|from|the|commit|pr|pull request|change)[: ]++)*+(?:{_NUMBER}|(?P<hash>[0-9a-f]{{7,64}})\b)"
+)
+# Only as a statement: "we may revert #12" reverts nothing.
+_SENTENCE_START = r"(?:^[\W_]{0,9}|[.\]:(] ?)(?:this (?:is a |\w++ )??)?"
+
+_OWN_NUMBER = (
+    # Add the gear (#12)
+    r"\A.*\((?:#|gh-)(?P<number>\d{1,9})\)\.?$",
+    r"\AMerge (?:pull request|pr) #(?P<number>\d{1,9})",
+    # The trailers of merge scripts.
+    r"^(?:this )?closes #(?P<number>\d{1,9})(?: from |$)",
+    rf"^(?:pr-url|pull[- ]request(?: resolved)?): *+{_NUMBER}",
+    r"^See merge request \S*!(?P<number>\d{1,9})",
+)
+_ACTIONS = (
+    (Relation.REVERTS, rf"{_SENTENCE_START}revert(?:s|ed|ing)?:?\s++{_TARGET}"),
+    # Revert "Add the gear (#12)" (#13)
+    (Relation.REVERTS, r'\A(?:\[[^\]\n]*+\] ?)*+Revert ".*\(#(?P<number>\d{1,9})\)"(?!")'),
+    (Relation.PICKS, rf"{_SENTENCE_START}(?:cherry[- ]?pick|backport)(?:s|ed|ing)?:?\s++{_TARGET}"),
+    (Relation.PICKS, r"^(?:commit (?=\w++ upstream)|\[ Upstream commit )(?P<hash>[0-9a-f]{40})"),
+)
+_ANY_NUMBER = r"(?:#|/pull/|/issues/|/merge_requests/|\b[Gg][Hh]-)(\d{1,9})\b"
+_FLAGS = re.IGNORECASE | re.MULTILINE
+
+
+def find_references(message: str) -> set[tuple[Relation, str]]:
+    lowered, title = message.lower(), message.partition("\n")[0]
+    references = {(Relation.MENTIONS, target) for target in re.findall(rf"\b{TICKET}\b", message)}
+    references |= {(Relation.MERGES, target) for target in re.findall(rf"\b{TICKET}\b", title)}
+    references |= {(Relation.MENTIONS, f"#{number}") for number in re.findall(_ANY_NUMBER, message)}
+    if own := own_pull_request(message):
+        references.add((Relation.MERGES, own))
+    if any(word in lowered for word in ("revert", "pick", "backport", "upstream")):
+        for relation, pattern in _ACTIONS:
+            references |= {(relation, target) for target in _targets(pattern, message) if target != own}
+    return references
+
+
+def own_pull_request(message: str) -> str:
+    """As `#12`. Empty when the message names none."""
+    return next((target for pattern in _OWN_NUMBER for target in _targets(pattern, message)), "")
+
+
+def _targets(pattern: str, message: str) -> Iterator[str]:
+    for found in re.finditer(pattern, message, _FLAGS):
+        groups = found.groupdict()
+        yield f"#{groups['number']}" if groups.get("number") else groups["hash"].lower()

@@ -1,0 +1,57 @@
+"""What happened to a commit after it was pushed: its release, and the commits that revert or copy it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from indexer.index.interface import Field, Index, Selection, reference_term
+from indexer.lineage.versions import final_version
+from indexer.model import Commit, same_hash
+from indexer.references import Relation, find_references, own_pull_request
+from search.query.repositories import Repositories
+
+
+class Aftermath(NamedTuple):
+    awaits_release: bool = False
+    """Its repository has releases, and none is known to hold it."""
+    reverted_by: tuple[Commit, ...] = ()
+    picked_as: tuple[Commit, ...] = ()
+
+
+def find_aftermath(index: Index, repositories: Repositories, commit: Commit) -> Aftermath:
+    has_releases = any(map(final_version, repositories.lineage(commit.repo).tags))
+    awaits_release = has_releases and not (commit.release or commit.discarded or commit.built_from)
+    later = list(_later_commits(index, repositories, commit))
+    reverts, picks = (
+        tuple(other for relation, other in later if relation == wanted)
+        for wanted in (Relation.REVERTS, Relation.PICKS)
+    )
+    return Aftermath(awaits_release, reverts, picks)
+
+
+def _later_commits(
+    index: Index, repositories: Repositories, commit: Commit
+) -> Iterator[tuple[Relation, Commit]]:
+    number = own_pull_request(commit.message)
+    terms = [reference_term(relation, commit.hash) for relation in (Relation.REVERTS, Relation.PICKS)]
+    terms += [reference_term(Relation.MENTIONS, number)] if number else []
+    selection = Selection([[(Field.REFERENCE, term) for term in terms]])
+    for other in map(repositories.with_standing, index.candidates(selection, oldest_first=True)):
+        # A hash means one commit anywhere, but a pull request's number only within its repository.
+        is_in_same_repository = commit.repo in (other.repo, repositories.of(other))
+        relation = _relation(other, commit, number if is_in_same_repository else "")
+        if relation and not other.discarded and other.hash != commit.hash:
+            yield relation, other._replace(files=())
+
+
+def _relation(later: Commit, commit: Commit, number: str) -> Relation | None:
+    relations = {
+        relation
+        for relation, target in find_references(later.message)
+        if target == number or same_hash(target, commit.hash) or same_hash(commit.hash, target)
+    }
+    if Relation.REVERTS in relations:
+        return Relation.REVERTS
+    # A backport often only keeps the title, and with it the number.
+    is_elsewhere = later.date > commit.date and set(later.branches).isdisjoint(commit.branches)
+    keeps_title = bool(number) and commit.subject in later.subject and "revert" not in later.subject.lower()
+    return Relation.PICKS if Relation.PICKS in relations or (is_elsewhere and keeps_title) else None
