@@ -43,11 +43,11 @@ class Answer:
     def __init__(self, index: Index, asked: Query, known_gaps: Coverage, arrived_after: int = 0) -> None:
         query, missing = read_error(asked)
         self.query = query
-        self._repositories = Repositories(index)
+        self.repositories = Repositories(index)
         self._disputed: set[tuple[str, str]] = set()
-        self.filters = Filters(index, self._repositories, query)
-        lookups = find_lookups(index, query, self._repositories)
-        self._summary = QuerySummary(index, self._repositories, self.filters, query, missing)
+        self.filters = Filters(index, self.repositories, query)
+        lookups = find_lookups(index, query, self.repositories)
+        self._summary = QuerySummary(index, self.repositories, self.filters, query, missing)
         self.lookups: Sequence[Lookup] = self._summary.added_to(lookups)
         self.filters.remarks += self._summary.remarks
         self.notes = (
@@ -63,7 +63,7 @@ class Answer:
         self._prefilter = only.prefilter if isinstance(only, SymbolLookup) else None
         self.is_exempt_from_limit: Callable[[Event], bool] = lambda _: False
         """Asked once for each event, in order. A display exempts those that it folds into one line."""
-        self._files = AnswerFiles(self._repositories)
+        self._files = AnswerFiles(self.repositories)
         self._peeked: list[Event] = []
         # Not in a cycle, so that an answer which is dropped half read frees what the index holds for it.
         self._judged = Answer._judge_candidates(proxy(self))
@@ -95,7 +95,7 @@ class Answer:
 
     def aftermath(self, commit: Commit) -> Aftermath:
         """For the commit of an event, or of the summary."""
-        return find_aftermath(self._index, self._repositories, commit)
+        return find_aftermath(self._index, self.repositories, commit)
 
     def count_titles(self) -> int:
         """After no match: the commits whose title has the text, up to MOST_TITLES_COUNTED."""
@@ -121,7 +121,7 @@ class Answer:
             for commit in self._index.candidates(
                 *wanted, excluding=done, oldest_first=self.query.oldest_first, prefilter=self._prefilter
             ):
-                event = self._judge(commit)
+                event = self.judge(commit)
                 if event.findings or event.noise:
                     yield event
 
@@ -154,7 +154,7 @@ class Answer:
         wider = [s for s, narrow in zip(self._selections(noise=True), judged, strict=True) if s != narrow]
         others = self._index.candidates(*wider, excluding=judged)
         for commit in islice(others, _MOST_NOISE_COMMITS_JUDGED):
-            self._count(self._judge(commit))
+            self._count(self.judge(commit))
         self.coverage = self.coverage._replace(more_noise=next(others, None) is not None)
 
     def _count(self, event: Event) -> None:
@@ -167,15 +167,20 @@ class Answer:
             disputed_commits=len(self._disputed),
         )
 
-    def _judge(self, commit: Commit) -> Event:
+    def as_shown(self, commit: Commit) -> Commit:
+        """With its standing, and the name by which its repository goes."""
+        commit, name = self.repositories.with_standing(commit), self.repositories.of(commit)
+        return commit if name == commit.repo else commit._replace(repo=name)
+
+    def judge(self, commit: Commit) -> Event:
         """All files are judged, since filters only choose among the findings."""
         everything = sorted(self._findings(commit), key=rank) if self._may_be_wanted(commit) else []
         wanted = [
             found for found in everything if self._admits(found.file) and self.filters.admits_verdict(found)
         ]
         real = [finding for finding in wanted if finding.verdict != Verdict.NOISE]
-        if wanted:
-            commit = self._repositories.with_standing(commit)._replace(repo=self._repositories.of(commit))
+        if everything:
+            commit = self.as_shown(commit)
         if self.filters.shows_noise or (wanted and not real and self._was_asked_for_whole(wanted[0])):
             return Event(commit, wanted, everything)
         return Event(commit, real, everything, noise=wanted[len(real) :])

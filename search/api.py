@@ -76,10 +76,12 @@ class History:
         return self.search(query._replace(noise=query.noise or query.text is None))
 
     def changes(self, query: Query) -> Changes:
-        """The symbols and pages that came, went or changed within the query's dates and filters."""
+        """What came, went or changed within the query's dates, range and filters."""
         query = checked(query)
         noise = query.noise or Verdict.NOISE in query.verdicts
-        return Changes(self.search(query._replace(text=None, verdicts=(), limit=None, noise=noise)), query)
+        return Changes(
+            self.index, self.search(query._replace(text=None, verdicts=(), limit=None, noise=noise)), query
+        )
 
     def sources(self) -> list[SourceStatus]:
         """Of every store that writes to the index."""

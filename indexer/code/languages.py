@@ -8,7 +8,9 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from indexer.code import interfaces
 from indexer.code.c_family import C_PROSE, ENUMERATORS, JAVA, STATEMENT, C
+from indexer.code.interfaces import InterfaceRules
 from indexer.code.paths import is_test as is_test
 from indexer.code.paths import module_by_crate, module_by_file, module_by_folders, module_by_package
 from indexer.code.patterns import ANGLES, BACKTICK_PROSE, END, HASH_PROSE, NAME, REST, SLASH_PROSE, WORD
@@ -42,6 +44,8 @@ class Language(NamedTuple):
     """It describes names that are defined elsewhere."""
     starts_in_parameters: Callable[[str, str], bool] | None = None
     """From a hunk's heading and first line: whether the hunk starts in the heading's parameter list."""
+    interface: InterfaceRules | None = None
+    """None if no user's code depends on such files."""
 
 
 # Python
@@ -167,10 +171,21 @@ _LANGUAGES = (
         module=module_by_file,
         file_is_module=True,
         starts_in_parameters=_starts_in_python_parameters,
+        interface=interfaces.PYTHON,
     ),
     Language("c cu m mm", C, C_PROSE, ENUMERATORS, "enum", "::"),
     Language("cc cpp cxx", C, C_PROSE, ENUMERATORS, "enum", "::", has_overloads=True),
-    Language("h hh hpp hxx cuh", C, C_PROSE, ENUMERATORS, "enum", "::", has_overloads=True, is_header=True),
+    Language(
+        "h hh hpp hxx cuh",
+        C,
+        C_PROSE,
+        ENUMERATORS,
+        "enum",
+        "::",
+        has_overloads=True,
+        is_header=True,
+        interface=interfaces.HEADER,
+    ),
     Language(
         "java",
         JAVA,
@@ -179,11 +194,20 @@ _LANGUAGES = (
         "enum",
         module=module_by_package,
         file_declares_stem=True,
+        interface=interfaces.JAVA,
         has_overloads=True,
     ),
-    Language("cs", JAVA, SLASH_PROSE, ENUMERATORS, "enum", has_overloads=True),
+    Language("cs", JAVA, SLASH_PROSE, ENUMERATORS, "enum", has_overloads=True, interface=interfaces.JAVA),
     Language(
-        "rs", _RUST, SLASH_PROSE, ENUMERATORS, "enum|pub use", "::", module_by_crate, file_is_module=True
+        "rs",
+        _RUST,
+        SLASH_PROSE,
+        ENUMERATORS,
+        "enum|pub use",
+        "::",
+        module_by_crate,
+        file_is_module=True,
+        interface=interfaces.RUST,
     ),
     Language(
         "go",
@@ -192,14 +216,15 @@ _LANGUAGES = (
         RuleTable(LineRule(Kind.CONSTANT, r"(?P<list>\w++(?:, \w++)*)", deepest=1)),
         r"(?:const|var) \(",
         module=module_by_folders,
+        interface=interfaces.GO,
     ),
-    Language("js jsx mjs cjs ts tsx", _JAVASCRIPT, BACKTICK_PROSE),
-    Language("scala kt", _SCALA, SLASH_PROSE, module=module_by_package),
-    Language("swift php groovy", _KEYWORDS, SLASH_PROSE),
-    Language("rb lua pl pm jl ex", _KEYWORDS, "#.*"),
+    Language("js jsx mjs cjs ts tsx", _JAVASCRIPT, BACKTICK_PROSE, interface=interfaces.JAVASCRIPT),
+    Language("scala kt", _SCALA, SLASH_PROSE, module=module_by_package, interface=interfaces.OPEN),
+    Language("swift php groovy", _KEYWORDS, SLASH_PROSE, interface=interfaces.OPEN),
+    Language("rb lua pl pm jl ex", _KEYWORDS, "#.*", interface=interfaces.OPEN),
     Language("sh bash", _SHELL, "#.*"),
     Language("cmake txt", _CMAKE, "#.*"),
-    Language("proto thrift", _INTERFACES, SLASH_PROSE),
+    Language("proto thrift", _INTERFACES, SLASH_PROSE, interface=interfaces.OPEN),
     Language("rst", _RST, is_documentation=True),
 )
 _BY_ENDING = {ending: language for language in _LANGUAGES for ending in language.endings.split()}

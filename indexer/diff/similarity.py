@@ -1,14 +1,14 @@
 """Pairs removed lines with the added lines that most resemble them."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 _NEIGHBOURS = 12  # on each side; keeps pairing linear in the size of a hunk
 _LEAST_SIMILARITY = 0.3
 
 
-def shared_start(first: str, second: str) -> int:
-    """How many characters both start with. Bisects, so that the comparing is done in C."""
+def shared_start(first: Sequence[str], second: Sequence[str]) -> int:
+    """How many characters, or words, both start with. Bisects, so that the comparing is done in C."""
     shortest = min(len(first), len(second))
     return bisect_left(range(1, shortest + 1), True, key=lambda size: first[:size] != second[:size])
 

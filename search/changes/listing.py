@@ -1,27 +1,51 @@
 """The changes of every commit in a period, as `History.changes` gives them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
+from indexer.index.interface import Index, Selection
+from indexer.model import Commit
 from search.answer import Answer
-from search.changes.per_commit import Change, find_changes
+from search.changes.net import find_net_changes
+from search.changes.per_commit import Change, find_changes, is_documentation
+from search.notes.audience import Audiences
+from search.present.wording import counted
+from search.query.paths import is_page
 from search.query.query import Query
 from search.verdicts.rule import Verdict
 
+if TYPE_CHECKING:
+    from search.notes.period import Notes
+
 
 class Changes:
-    """Iterate once; `coverage` is final after that."""
+    """Either iterate once, or ask for the `notes`. `coverage` and `remarks` are final after that."""
 
-    def __init__(self, files: Answer, query: Query) -> None:
+    def __init__(self, index: Index, files: Answer, query: Query) -> None:
+        self._index = index
         self._files = files
+        self._filters = files.filters
         self._query = query
+        self._audiences = Audiences(index)
+        self._elsewhere: set[object] = set()
         self.coverage = files.coverage
-        self.remarks = files.filters.remarks
+
+    @property
+    def remarks(self) -> list[str]:
+        commits = counted(
+            len(self._elsewhere), "commit of another branch is", "commits of other branches are"
+        )
+        return self._filters.remarks + [f"{commits} left out."] * bool(self._elsewhere)
 
     def __iter__(self) -> Iterator[Change]:
         commits, count, more = 0, 0, False
         disputed = set()
         for event in self._files:
-            changes = list(filter(self._is_wanted, find_changes(event)))
+            changes = (
+                list(filter(self._is_wanted, find_changes(event, self._audiences)))
+                if self._counts(event.commit)
+                else []
+            )
             if not changes:
                 continue
             if commits == self._query.limit:
@@ -36,8 +60,90 @@ class Changes:
             changes=count, more=more, disputed_commits=len(disputed)
         )
 
+    def notes(self, *, folded: bool = True) -> "Notes":
+        """The net change. Filters choose among its entries, and change none."""
+        from search.notes.build import NotesBuilder  # no search needs these
+        from search.notes.entry import Section
+        from search.notes.period import Notes
+        from search.notes.repeats import fold_repeats
+
+        query, filters = self._query, self._filters
+        builder = NotesBuilder(self._index, self._audiences, filters.admits_path, with_all=query.noise)
+        starts: dict[str, Commit] = {}
+
+        def read_commits() -> Iterator[Change]:
+            for commit in self._commits():
+                starts.setdefault(commit.repo, commit._replace(files=()))
+                builder.add(commit)
+                yield from self._documentation_changes(commit)
+
+        documentation = find_net_changes(read_commits())  # as they come, since deploys are large
+        source = builder.finish(lambda selection: self._earlier(selection, starts))
+        entries = [
+            entry
+            for entry in source.entries
+            if filters.admits_origin(entry.commit) and (not query.verdicts or entry.verdict in query.verdicts)
+        ]
+        shown = [entry for entry in entries if query.noise or entry.section != Section.NOT_PUBLIC]
+        private_names = len(entries) - len(shown)
+        shown = list(fold_repeats(shown)) if folded else shown
+        self.coverage = self.coverage._replace(
+            changes=len(shown) + len(documentation),
+            disputed_commits=len({entry.commit.hash for entry in shown if entry.commit.disputed}),
+        )
+        return Notes(shown, documentation, source.other_files, private_names, source.files_without_diff)
+
+    def _commits(self) -> Iterator[Commit]:
+        """Those of the period, oldest first. With a limit, it is as long as the rows of so many commits."""
+        selection = self._filters.period.narrowed(self._filters.path_groups)
+        orders = sorted({change.commit.order for change in self}) if self._query.limit else None
+        if orders is not None:
+            selection = (
+                selection._replace(since=orders[0][0], until=orders[-1][0]) if orders else Selection([[]])
+            )
+        for commit in self._index.candidates(selection, oldest_first=True):
+            if self._filters.is_in_period(commit) and (
+                not orders or orders[0][:3] <= commit.order[:3] <= orders[-1][:3]
+            ):
+                commit = self._files.as_shown(commit)
+                if self._counts(commit):
+                    yield commit
+
+    def _earlier(self, selection: Selection, starts: dict[str, Commit]) -> Iterable[Commit]:
+        """The commits on which the period's were made."""
+        span = self._filters.range
+        if not span:
+            selection = selection._replace(until=max((start.date for start in starts.values()), default=0))
+        for found in self._index.candidates(selection):
+            commit = self._files.as_shown(found)
+            if span and span.starts_after(found):
+                yield commit
+            elif commit.repo in starts and commit.order < starts[commit.repo].order and not commit.discarded:
+                is_on_line = (
+                    self._files.repositories.is_on_default_branch(commit)
+                    or commit.branches == starts[commit.repo].branches
+                )
+                if span.holds(found) if span else is_on_line:
+                    yield commit
+
+    def _documentation_changes(self, commit: Commit) -> list[Change]:
+        files = tuple(file for file in commit.files if is_documentation(file) or is_page(file.path))
+        if not files or not self._filters.admits_origin(commit):
+            return []
+        event = self._files.judge(commit._replace(files=files))
+        self.coverage = self.coverage._replace(noise_files=self.coverage.noise_files + len(event.noise))
+        return list(filter(self._is_wanted, find_changes(event, self._audiences)))
+
+    def _counts(self, commit: Commit) -> bool:
+        if commit.discarded:
+            return False
+        if self._filters.names_its_commits or self._files.repositories.is_on_default_branch(commit):
+            return True
+        self._elsewhere.add(commit.order)
+        return False
+
     def _is_wanted(self, change: Change) -> bool:
-        finding, filters = change.finding, self._files.filters
+        finding, filters = change.finding, self._filters
         if self._query.verdicts and finding.verdict not in self._query.verdicts:
             return False
         if finding.verdict == Verdict.NOISE and not filters.shows_noise:

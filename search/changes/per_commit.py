@@ -5,13 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from indexer.code.languages import language_of
+from indexer.code.declarations import Declaration, Kind
+from indexer.code.languages import language_of, module_of
 from indexer.code.signatures import changed_parameters
 from indexer.model import Commit, FileChange, Status
 from search.event import Event
+from search.notes.audience import Audience, Audiences
+from search.notes.visibility import is_exported_in_diff
 from search.query.matcher import TextMatcher
 from search.query.paths import is_page
 from search.records import Record, make_record
+from search.summary.names import spelled
 from search.verdicts.finding import Finding
 from search.verdicts.lines import DOUBTFUL, EXCERPT_CHARACTERS, SURE, Lines
 from search.verdicts.moves import FileCopies, Leftovers, find_moves
@@ -20,8 +24,8 @@ from search.verdicts.rule import Verdict, decide, pick_before_and_after
 
 _SEPARATOR = re.compile(r"::|\.")
 _FIRST_COLUMNS = (*Record._fields[: Record._fields.index("url") + 1], "name", "kind")
-CHANGE_COLUMNS = tuple(dict.fromkeys((*_FIRST_COLUMNS, *Record._fields)))
-"""A column that a record gains goes last here too."""
+_LATER_COLUMNS = (*Record._fields[:-1], "qualified_name", "public", Record._fields[-1])
+CHANGE_COLUMNS = tuple(dict.fromkeys((*_FIRST_COLUMNS, *_LATER_COLUMNS)))
 
 
 class Change(NamedTuple):
@@ -30,6 +34,9 @@ class Change(NamedTuple):
     kind: Literal["symbol", "page"]
     commit: Commit
     finding: Finding
+    qualified_name: str | None = None
+    """As far as the diff shows what encloses it. None for a page."""
+    public: bool = True
 
     @property
     def record(self) -> Record:
@@ -38,7 +45,13 @@ class Change(NamedTuple):
     @property
     def row(self) -> tuple[object, ...]:
         """The values of CHANGE_COLUMNS."""
-        values = {**self.record._asdict(), "name": self.name, "kind": self.kind}
+        values = {
+            **self.record._asdict(),
+            "name": self.name,
+            "kind": self.kind,
+            "qualified_name": self.qualified_name,
+            "public": self.public,
+        }
         return tuple(values[column] for column in CHANGE_COLUMNS)
 
 
@@ -56,13 +69,16 @@ class _Place(NamedTuple):
         return self.lines.side(self.number)
 
 
-def find_changes(event: Event) -> list[Change]:
+def find_changes(event: Event, audiences: Audiences) -> list[Change]:
     """`event` holds the commit's files, each judged as a whole."""
     findings = [f for f in event.unfiltered if not (event.commit.is_merge and f.file.status == Status.LISTED)]
     copies = FileCopies(event.commit.files)
     files = [finding.file for finding in findings if finding.file.hunks and finding.verdict != Verdict.NOISE]
     symbols = _follow_parents(
-        [_judge(name, places, event.commit, copies) for name, places in _declarations(files)]
+        [
+            _with_audience(_judge(name, places, event.commit, copies), places, audiences)
+            for name, places in _declarations(files)
+        ]
     )
     pages = [
         Change(finding.file.path, "page", event.commit, finding)
@@ -165,6 +181,21 @@ def _judge(name: str, places: list[_Place], commit: Commit, copies: FileCopies) 
         added_text=[place.text for place in added],
     )
     return Change(name, "symbol", commit, finding)
+
+
+def _with_audience(change: Change, places: Sequence[_Place], audiences: Audiences) -> Change:
+    place = next(place for place in places if place.lines.file is change.finding.file)
+    lines, last = place.lines, _SEPARATOR.split(change.name)[-1]
+    if is_documentation(lines.file):
+        return change._replace(qualified_name=change.name)
+    named = [found for found in lines.declarations(place.side) if found.name == last]
+    # A changed parameter lies below the line with the name, or the name is only in the hunk's heading.
+    unseen = Declaration(place.number, last, Kind.FUNCTION, ())
+    found = next((found for found in reversed(named) if found.line <= place.number), unseen)
+    path = lines.file.path
+    parts = (*module_of(path), *found.namespace, *found.scope, found.name)
+    is_public = audiences.of(path) == Audience.USERS and is_exported_in_diff(lines, found)
+    return change._replace(qualified_name=spelled(path, parts), public=is_public)
 
 
 def _is_one_edit(old: _Place, new: _Place) -> bool:

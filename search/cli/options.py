@@ -53,7 +53,13 @@ csv_option = click.option(
     help="After the crawl, replace FILE with an export of every changed file.",
 )
 diff_option = click.option("--diff", is_flag=True, help="Show the changed lines.")
-format_option = click.option("--format", "form", type=_Choice(["text", "csv", "jsonl"]), default="text")
+
+
+def format_option_with(*more: str) -> Callable[[_Function], _Function]:
+    return click.option("--format", "form", type=_Choice(["text", "csv", "jsonl", *more]), default="text")
+
+
+format_option = format_option_with()
 
 
 # The parameters' names are the fields of `Query`.
@@ -98,7 +104,7 @@ filter_options = _all_of(
         multiple=True,
         help="Only records with this verdict.",
     ),
-    click.option("--all", "noise", is_flag=True, help="Include noise."),
+    click.option("--all", "noise", is_flag=True, help="Include noise; for changes, also what is not public."),
 )
 order_options = _all_of(
     click.option("--first", "oldest_first", is_flag=True, help="Oldest first."),

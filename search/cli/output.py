@@ -15,10 +15,14 @@ NOISE_HINT = "--all shows noise"
 
 
 def print_rows(form: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
+    print_lines(FORMATS[form](columns, rows))
+
+
+def print_lines(lines: Iterable[str]) -> None:
     """Always UTF-8: cron's locale must not change the data."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    sys.stdout.writelines(FORMATS[form](columns, rows))
+    sys.stdout.writelines(lines)
 
 
 def finish(

@@ -67,6 +67,10 @@ class Filters:
         self.remarks += self.range.remarks if self.range else []
         self.commits = Selection([*groups.values(), *in_range], self._since[0], self._until[0])
         """The commits that are searched, whatever files they touch."""
+        self.period = self.commits._replace(groups=[*self.place_groups, *in_range])
+        """The same, by any author."""
+        self.names_its_commits = bool(query.branches or query.range or end_tag)
+        """Otherwise a period means its default branch."""
         self.path_groups = self._find_path_groups()
         """Terms that a commit needs to have a wanted path. Empty when they would not narrow the search."""
         if query.exclude and all(map(self._excluded, _ANY_PATHS)):
@@ -162,13 +166,26 @@ class Filters:
         return commits._replace(incomplete=verdicts == {Verdict.UNKNOWN})
 
     def admits_commit(self, commit: Commit) -> bool:
+        return self.is_in_period(commit) and self._has_wanted_message(commit)
+
+    def is_in_period(self, commit: Commit) -> bool:
         """The index knows dates, but not the place within a second that a commit as a bound also sets."""
-        return (
-            self._since <= commit.order <= self._until
-            and (not self.range or self.range.holds(commit))
-            and (not self._query.greps or any(holds_text(commit.message, text) for text in self._query.greps))
-            and self.admits_branches(commit)
+        order = (
+            commit._replace(repo=self._repositories.short_name(commit.repo)).order
+            if "/" in commit.repo
+            else commit.order
         )
+        is_in_range = not self.range or self.range.holds(commit)
+        return self._since <= order <= self._until and is_in_range and self.admits_branches(commit)
+
+    def admits_origin(self, commit: Commit) -> bool:
+        """By its author and its message."""
+        authors = self._query.authors
+        has_author = not authors or any(fold(part) in fold(commit.author) for part in authors)
+        return has_author and self._has_wanted_message(commit)
+
+    def _has_wanted_message(self, commit: Commit) -> bool:
+        return not self._query.greps or any(holds_text(commit.message, text) for text in self._query.greps)
 
     def admits_branches(self, commit: Commit) -> bool:
         """The index still has a commit on the branches that it has left."""

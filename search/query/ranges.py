@@ -55,6 +55,7 @@ class CommitRange:
 
     def __init__(self, repositories: Repositories, repos: Iterable[str], start: str | None, end: str) -> None:
         """An empty `end` is the present, on any branch. For `start`, None is the releases before `end`."""
+        self._repositories = repositories
         self.remarks: list[str] = []
         self.members: dict[str, set[str]] = {}
         self.before: dict[str, set[str]] = {}
@@ -100,14 +101,13 @@ class CommitRange:
         }
 
     def holds(self, commit: Commit) -> bool:
-        return _is_among(commit, self.members)
+        return _is_among(commit, self.members.get(self._repositories.short_name(commit.repo), set()))
 
     def starts_after(self, commit: Commit) -> bool:
-        return _is_among(commit, self.before)
+        return _is_among(commit, self.before.get(self._repositories.short_name(commit.repo), set()))
 
 
-def _is_among(commit: Commit, by_repo: dict[str, set[str]]) -> bool:
-    hashes = by_repo.get(commit.repo, set())
+def _is_among(commit: Commit, hashes: set[str]) -> bool:
     if len(commit.hash) >= HASH_DIGITS:
         return any(commit.hash[:length] in hashes for length in range(HASH_DIGITS, HASH_PREFIX - 1, -1))
     return commit.hash in hashes or any(digits.startswith(commit.hash) for digits in hashes)

@@ -19,9 +19,12 @@ class Repositories:
         self._lineages: dict[str, Lineage] = {}
         self._defaults: dict[str, Sequence[str]] = {}
 
+    def short_name(self, repo: str) -> str:
+        return self._short_names.get(repo, repo)
+
     def lineage(self, repo: str) -> Lineage:
         """By either name."""
-        repo = self._short_names.get(repo, repo)
+        repo = self.short_name(repo)
         if repo not in self._lineages:
             self._lineages[repo] = self._index.lineage(repo)
         return self._lineages[repo]
@@ -52,6 +55,7 @@ class Repositories:
         return not branches.isdisjoint(self.default_branches(commit.repo))
 
     def default_branches(self, repo: str) -> Sequence[str]:
+        repo = self.short_name(repo)
         if repo not in self._defaults:
             shown = self.lineage(repo).default_branch
             self._defaults[repo] = [shown] if shown else self._guess_defaults(repo)
@@ -68,7 +72,7 @@ class Repositories:
         return [max(sorted(self._index.vocabulary(Field.BRANCH)), key=commits_on, default="")]
 
     def of(self, commit: Commit) -> str:
-        is_shared = bool(commit.full_repo) and len(self._full_names[commit.repo]) > 1
+        is_shared = bool(commit.full_repo) and len(self._full_names.get(commit.repo, ())) > 1
         return commit.full_repo if is_shared else commit.repo
 
     def all(self) -> set[str]:

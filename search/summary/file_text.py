@@ -14,6 +14,7 @@ Places = dict[int, tuple[int, int]]
 
 _OLD_RANGE = re.compile(r"@@ -(\d+)(?:,(\d+))? ")
 _NEARBY = 100
+_MARGIN = 20  # lines that another branch may have put into a hunk
 _MOST_LINES = 1_000_000  # a header can claim any number
 
 
@@ -34,9 +35,10 @@ def patch(text: Text, lines: Sequence[str]) -> Patched:
         shown = [lines[at][1:] for at in body if lines[at][:1] != "+"]
         stated = _first_line(lines[header])
         start = max(done, _best_place(old, shown, stated + drift))
-        drift = start - stated
         old += [None] * (start + len(shown) - len(old))
-        old[start : start + len(shown)] = shown
+        start, stop = _stretch_for(old, shown, start, done)
+        drift = start - stated
+        old[start:stop] = shown
         _put_heading(old, start, done, lines[header].partition(" @@ ")[2])
         new += old[done:start]
         done = start
@@ -47,6 +49,65 @@ def patch(text: Text, lines: Sequence[str]) -> Patched:
             if lines[at][:1] != "-":
                 new.append(lines[at][1:])
     return Patched(old, new + old[done:], places)
+
+
+def _stretch_for(text: Text, shown: list[str], start: int, done: int) -> tuple[int, int]:
+    """The lines that these stand for. In a text that is out of date, they may be more or fewer."""
+    stop = start + len(shown)
+    if text[start:stop] == shown or None in text[start:stop]:
+        return start, stop
+    low = max(start - _MARGIN, done)
+    window = text[low : stop + _MARGIN]
+    blocks = [
+        block for block in _matching_blocks(shown, window) if block[2] > 1 or len(shown[block[0]].strip()) > 3
+    ]
+    if not blocks:
+        return start, stop
+    (first, first_place, _), (last, last_place, _) = blocks[0], blocks[-1]
+    return max(low + first_place - first, done), low + last_place + len(shown) - last
+
+
+def _matching_blocks(lines: list[str], text: Text) -> Sequence[tuple[int, int, int]]:
+    from difflib import SequenceMatcher  # few searches get here
+
+    return SequenceMatcher(None, lines, text, autojunk=False).get_matching_blocks()[:-1]
+
+
+def rebase(text: Text, lines: Sequence[str]) -> Text:
+    """For a diff from another branch: it changes only its own lines, and nothing that is done already."""
+    text, drift = list(text), 0
+    headers = [at for at, line in enumerate(lines) if _OLD_RANGE.match(line)]
+    for header, end in pairwise([*headers, len(lines)]):
+        body = [line for line in lines[header + 1 : end] if not line.startswith("\\")]
+        old, new = ([line[1:] for line in body if line[:1] != other] for other in "+-")
+        stated = _first_line(lines[header])
+        start = _best_place(text, old, stated + drift)
+        low, high = max(start - _MARGIN, 0), start + len(old) + _MARGIN
+        window = text[low:high]
+        if not _holds(window, new) or (len(old) > len(new) and _holds(window, old)):
+            text[low:high] = _edited(window, body, old, start - low)
+        drift = start - stated + len(new) - len(old)
+    return text
+
+
+def _holds(text: Text, lines: list[str]) -> bool:
+    return any(text[at : at + len(lines)] == lines for at in range(len(text)))
+
+
+def _edited(window: Text, body: list[str], old: list[str], start: int) -> Text:
+    blocks = _matching_blocks(old, window)
+    places = {number + step: place + step for number, place, size in blocks for step in range(size)}
+    done = min(places.values(), default=start)
+    edited, number = window[:done], 0
+    for line in body:
+        if line[:1] == "+":
+            edited.append(line[1:])
+            continue
+        if number in places:
+            edited += window[done : places[number] + (line[:1] != "-")]
+            done = places[number] + 1
+        number += 1
+    return edited + window[done:]
 
 
 def _first_line(header: str) -> int:

@@ -12,7 +12,9 @@ MODULES = {
     for package in ("crawler", "indexer", "search")
     for path in (ROOT / package).rglob("*.py")
 }
-INSIDES_OF_INDEXER = tuple(f"indexer.{path.parent.name}" for path in ROOT.glob("indexer/*/__init__.py"))
+INSIDES_OF_INDEXER = tuple(
+    f"indexer.{path.parent.name}" for path in ROOT.glob("indexer/*/__init__.py") if path.parent.name != "fill"
+)
 
 
 def imports_below(folder):

@@ -7,30 +7,34 @@ import click
 from search.changes.per_commit import CHANGE_COLUMNS
 from search.cli import options
 from search.cli.open_history import open_history
-from search.cli.output import finish, print_rows
+from search.cli.output import finish, print_lines, print_rows
 from search.cli.pager import paged
 from search.cli.terminal import note
-from search.cli.text.changes import print_changes
+from search.cli.text.changes import print_notes
+from search.present.formats import FORMATS
+from search.present.markdown import markdown_lines
 from search.query.query import Query
 
 _MANY_COMMITS = 2000  # some seconds' worth
 
 
-@click.command("changes", short_help="Symbols and pages that came, went or changed.")
+@click.command("changes", short_help="Release notes: what changed in the public interface.")
+@click.argument("range", metavar="[OLD..NEW | RELEASE]", required=False)
 @options.filter_options
 @options.order_options
-@click.option(
-    "--diff", is_flag=True, help="List every member and page, each with its lines before and after."
-)
-@options.format_option
+@click.option("--diff", is_flag=True, help="Fold nothing: list every name, member and page.")
+@options.format_option_with("markdown")
 @options.data_options
 def command(diff: bool, form: str, **fields: Any) -> None:
-    """List the declared symbols and the pages that were added, removed, renamed or retyped.
+    """List the net change of the public interface, breaking changes first, then that of the documentation.
 
-    CSV and JSONL have a search's columns, with `name` and `kind` (symbol or page).
+    OLD..NEW means what it does to git. Without it, --since and --until choose among the default branch's
+    commits. --all adds tests, examples and private names. CSV and JSONL have a row for each commit and name.
 
     \b
     Examples:
+      dsearch changes v0.21.0..v0.22.0 --format markdown
+      dsearch changes v0.22.0
       dsearch changes --since 2025-08-13 --until 2025-08-13
       dsearch changes --since 73ca8f6233 --verdict removed --format csv
     """
@@ -38,11 +42,16 @@ def command(diff: bool, form: str, **fields: Any) -> None:
         changes = history.changes(query := Query(**fields))
         commits = changes.coverage.searched.commits
         # Before the pager starts, which would hold the note back.
-        if form == "text" and commits > _MANY_COMMITS and not (query.limit or query.paths):
+        if form not in FORMATS and commits > _MANY_COMMITS and not (query.limit or query.paths):
             note(f"Reading {commits:,} commits before anything is printed; --since or -n would be quicker.")
         with paged():
             if form == "text":
-                print_changes(changes, whole=diff)
+                print_notes(changes.notes(folded=not diff), whole=diff)
+            elif form == "markdown":
+                title = f"Changes in {query.range or changes.coverage.span()}"
+                print_lines(
+                    f"{line}\n" for line in markdown_lines(changes.notes(folded=not diff), title, whole=diff)
+                )
             else:
                 print_rows(form, CHANGE_COLUMNS, (change.row for change in changes))
             finish(changes.coverage, form, remarks=changes.remarks)

@@ -1,12 +1,14 @@
-"""A period's changes as text: one line for each name, with what became of it in the end."""
+"""A period's notes as text: the public interface by commit, then each documented name and page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from search.changes.net import NetChange, find_net_changes, in_sections, with_members
-from search.changes.per_commit import Change
+from search.changes.net import NetChange, in_sections, with_members
 from search.cli.text.style import paint, say
+from search.notes.entry import Entry
+from search.notes.period import Notes
+from search.present.notes import describe_missing, describe_unlisted, view_entry
 from search.present.word_diff import before_and_after
-from search.present.wording import counted
+from search.present.wording import commit_marks, counted, short_hash, short_title
 from search.query.dates import iso_day
 from search.verdicts.lines import shorten
 from search.verdicts.rule import Verdict
@@ -15,8 +17,31 @@ _EDITED_PAGES_NAMED = 10
 _LINE_WIDTH = 160
 
 
-def print_changes(changes: Iterable[Change], *, whole: bool) -> None:
-    for title, section in in_sections(find_net_changes(changes)):
+def print_notes(notes: Notes, *, whole: bool) -> None:
+    for section, groups in notes.sections():
+        say(paint(f"{section} ({sum(len(group.entries) for group in groups):,})", bold=True))
+        for commit, entries in groups:
+            facts = f"{iso_day(commit.date)}  {short_hash(commit.hash)}{commit_marks(commit)}  "
+            say(paint(facts, dim=True), paint(short_title(commit.subject), bold=True))
+            for entry in entries:
+                _print_note(entry, whole=whole)
+        say()
+    _print_documentation(notes.documentation, whole=whole)
+    if unlisted := describe_unlisted(notes):
+        say(f"{unlisted} (--all lists their names).")
+    if missing := describe_missing(notes):
+        say(missing)
+
+
+def _print_note(entry: Entry, *, whole: bool) -> None:
+    view = view_entry(entry, whole=whole)
+    say("  ", *(paint(text, entry.verdict if is_code else "") for text, is_code in view.phrases))
+    for marker, signature in view.signatures:
+        say("      ", paint(f"{marker} {signature}", marker))
+
+
+def _print_documentation(changes: Sequence[NetChange], *, whole: bool) -> None:
+    for title, section in in_sections(changes):
         say(paint(title, section[0].verdict, bold=True))
         (_print_symbols if section[0].kind == "symbol" else _print_pages)(section, whole=whole)
         say()

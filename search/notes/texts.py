@@ -1,0 +1,155 @@
+"""Each file's text before and after a period, as far as diffs show it.
+
+The earlier diffs and the period's are applied in turn, and then the period's are taken back. So both texts
+know the same lines, and differ only by what the period did, even where the mail starts late.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from indexer.index.interface import Field, Selection
+from indexer.model import Commit, FileChange, Status
+from search.summary.file_history import blob_key
+from search.summary.file_text import Text, patch, rebase
+
+EarlierCommits = Callable[[Selection], Iterable[Commit]]
+"""Gives those of a selection that lie before the period, newest first."""
+
+_HEADER = re.compile(r"@@ -(\S+) \+(\S+) @@")
+_OPPOSITE = {"+": "-", "-": "+"}
+
+
+class FileStep(NamedTuple):
+    commit: Commit
+    """Without its files."""
+    file: FileChange
+
+
+@dataclass(eq=False)
+class FileLife:
+    """One file's way through the period, across renames. A path is empty where the file does not exist."""
+
+    repo: str
+    old_path: str
+    path: str = ""
+    steps: list[FileStep] = field(default_factory=list)
+    text: Text = field(default_factory=list)
+    """At the end, once `rebuild_texts` has run."""
+    _blobs: set[str] = field(default_factory=set)
+    _blob: str = ""
+    """That of the text, unless it mixes branches."""
+    _rebased: set[FileChange] = field(default_factory=set)
+
+    def apply(self, file: FileChange, base: Text) -> None:
+        """A merge has no diff, so the diffs of all branches go into one text."""
+        old_blob, lines = blob_key(file.old_blob), file.hunks.split("\n")
+        if (
+            file.status in (Status.ADDED, Status.REMOVED)
+            or old_blob == self._blob
+            or old_blob not in self._blobs
+        ):
+            self.text = [] if file.status == Status.REMOVED else patch(base, lines).new
+            self._blob = blob_key(file.new_blob) or self._blob
+        else:
+            self.text, self._blob = rebase(base, lines), ""
+            self._rebased.add(file)
+        self._blobs.update(filter(None, (old_blob, blob_key(file.new_blob))))
+
+    def versions(self) -> Iterator[Text]:
+        """Newest first: after each step, and at last before them all."""
+        text = self.text
+        yield text
+        for _, file in reversed(self.steps):
+            if file in self._rebased:
+                text = rebase(text, _undoing(file.hunks))
+            else:
+                text = [] if file.status == Status.ADDED else patch(text, _undoing(file.hunks)).new
+            yield text
+
+    def old_text(self) -> Text:
+        *_, text = self.versions() if self.old_path else [[]]
+        return text
+
+
+class FileLives:
+    def __init__(self) -> None:
+        self.all: list[FileLife] = []
+        self._by_path: dict[tuple[str, str], FileLife] = {}
+        self._turns: list[list[tuple[FileLife, FileChange, FileLife | None]]] = []
+        """For each commit: a life, its diff, and the life whose text that diff is against."""
+
+    def add(self, commit: Commit, files: list[FileChange]) -> None:
+        """Oldest first. Files can trade names, so all are looked up before any is moved."""
+        turn = []
+        for file in files:
+            is_new = file.status == Status.ADDED
+            life = self._find(commit.repo, file.old_path or file.path, is_new=is_new)
+            source = self._find(commit.repo, file.copied_from, is_new=False) if file.copied_from else None
+            turn.append((life, file, source if is_new else life))
+        for _, file, _ in turn:
+            self._by_path.pop((commit.repo, file.old_path), None)
+        for life, file, _ in turn:
+            life.steps.append(FileStep(commit, file))
+            life.path = "" if file.status == Status.REMOVED else file.path
+            self._by_path[commit.repo, file.path] = life
+        self._turns.append(turn)
+
+    def add_unchanged(self, repo: str, path: str) -> None:
+        """A file that may not exist, whose text is wanted though the period has no diff of it."""
+        self._find(repo, path, is_new=False)
+
+    def _find(self, repo: str, path: str, *, is_new: bool) -> FileLife:
+        if (repo, path) not in self._by_path:
+            self.all.append(FileLife(repo, "" if is_new else path, path))
+            self._by_path[repo, path] = self.all[-1]
+        return self._by_path[repo, path]
+
+    def rebuild_texts(self, earlier: EarlierCommits) -> None:
+        sources = {source for turn in self._turns for _, file, source in turn if file.copied_from}
+        # A deletion shows the whole file by itself.
+        wanted = [life for life in self.all if life.old_path and (life.path or life in sources)]
+        for life, diffs in _earlier_diffs(wanted, earlier).items():
+            for file in reversed(diffs):
+                life.apply(file, [] if file.status == Status.ADDED and not file.copied_from else life.text)
+        for turn in self._turns:
+            bases = [source.text if source else [] for _, _, source in turn]
+            for (life, file, _), base in zip(turn, bases, strict=True):
+                life.apply(file, base)
+
+
+def _earlier_diffs(lives: list[FileLife], earlier: EarlierCommits) -> dict[FileLife, list[FileChange]]:
+    """Newest first, back to where each file was added. Each round follows one more rename."""
+    diffs: dict[FileLife, list[FileChange]] = {life: [] for life in lives}
+    waiting: dict[tuple[str, str], list[tuple[FileLife, Commit | None]]] = {}
+    for life in lives:
+        waiting.setdefault((life.repo, life.old_path), []).append((life, None))
+    while waiting:
+        followed, waiting = waiting, {}
+        for commit in earlier(Selection([{(Field.PATH, path) for _, path in followed}])):
+            for file in commit.own_files:
+                key = commit.repo, file.path
+                if key not in followed:
+                    continue
+                met = [entry for entry in followed[key] if not entry[1] or commit.order < entry[1].order]
+                for life, _ in met:
+                    diffs[life].append(file)
+                if file.status == Status.ADDED or file.old_path:
+                    followed[key] = [entry for entry in followed[key] if entry not in met]
+                if source := file.old_path or file.copied_from:
+                    for life, _ in met:
+                        waiting.setdefault((commit.repo, source), []).append(
+                            (life, commit._replace(files=()))
+                        )
+    return diffs
+
+
+def _undoing(hunks: str) -> list[str]:
+    lines = []
+    for line in hunks.split("\n"):
+        if line.startswith("@@"):
+            lines.append(_HEADER.sub(r"@@ -\2 +\1 @@", line, 1))
+        else:
+            lines.append(_OPPOSITE.get(line[:1], line[:1]) + line[1:])
+    return lines
