@@ -71,9 +71,14 @@ class Writer:
             self._uncommitted_bytes = 0
 
     def index(
-        self, *, rebuild: bool = False, parallel: bool = True, progress: ShowProgress = _unseen
+        self,
+        *,
+        rebuild: bool = False,
+        parallel: bool = True,
+        progress: ShowProgress = _unseen,
+        will_write: bool = False,
     ) -> None:
-        """Commit the store and index all that the index lacks."""
+        """Commit the store and index all that the index lacks. `will_write` creates a shared one at once."""
         self.store.commit()
         total_bytes = self.store.bytes_after(0) if rebuild else self.added_bytes
         owner = None if self.address.cluster else self._owner  # only Whoosh writes to the folder
@@ -81,7 +86,12 @@ class Writer:
         try:
             with progress(total_bytes) as advance, acting_as(owner):
                 not_understood, self.refusals, created = update_index(
-                    self.store, self.address, rebuild=rebuild, parallel=parallel, advance=advance
+                    self.store,
+                    self.address,
+                    rebuild=rebuild,
+                    parallel=parallel,
+                    advance=advance,
+                    will_write=will_write,
                 )
         except ClusterError as error:
             if self.store.last_arrival() == self._counted_through:

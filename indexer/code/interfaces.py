@@ -28,11 +28,16 @@ def _has_plain_name(name: str, signature: str, enclosing: str) -> bool:
     return not name.startswith("_") and not name.endswith("_")
 
 
+def _before(name: str, signature: str) -> str:
+    found = (word for word in re.finditer(r"\w+", signature) if word[0] == name)
+    return next((signature[: word.start()] for word in found), signature)
+
+
 def _says(word: str, open_to_all: str) -> Callable[[str, str, str], bool]:
     """`open_to_all` matches the blocks whose members need no such word."""
 
     def is_exported(name: str, signature: str, enclosing: str) -> bool:
-        modifiers = signature.partition(name)[0]
+        modifiers = _before(name, signature)
         is_implied = bool(re.search(open_to_all, enclosing)) and _is_not_private(name, signature, enclosing)
         return is_implied or bool(re.search(word, modifiers))
 
@@ -41,7 +46,7 @@ def _says(word: str, open_to_all: str) -> Callable[[str, str, str], bool]:
 
 def _is_not_private(name: str, signature: str, enclosing: str) -> bool:
     return not name.startswith("_") and not re.search(
-        r"\b(?:private|internal|local)\b", signature.partition(name)[0]
+        r"\b(?:private|internal|local)\b", _before(name, signature)
     )
 
 

@@ -26,7 +26,7 @@ def fill_from_clone(
     """
     if whole and clone.is_shallow:
         raise DsearchError('the clone is shallow, so it lacks the history; run "git fetch --unshallow" there')
-    writer.index()
+    writer.index(will_write=whole)
     result = FillResult()
     with closing(open_index(writer.store, writer.address)) as index:
         completed = complete_commits(writer, index, clone, result)

@@ -25,11 +25,14 @@ def update_index(
     rebuild: bool,
     parallel: bool,
     advance: Callable[[int], None],
+    will_write: bool = False,
 ) -> UpdateResult:
     if address.cluster:
         from indexer.index.opensearch.update import update_opensearch
 
-        return update_opensearch(address, store, resend=rebuild, parallel=parallel, advance=advance)
+        return update_opensearch(
+            address, store, resend=rebuild, parallel=parallel, advance=advance, will_write=will_write
+        )
     from indexer.index.whoosh.update import update_whoosh
 
     return UpdateResult(update_whoosh(store, rebuild=rebuild, parallel=parallel, advance=advance))

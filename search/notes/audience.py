@@ -19,8 +19,10 @@ class Audience(StrEnum):
     TOOLS = "other"
 
 
-# Deeper down, these are often names of packages.
-_EXAMPLES = r"(?:^|/)(?:examples?|samples?|demos?|tutorials?)/|^(?:apps|docs?|gallery|notebooks)/"
+# Deeper down, the last few are often names of packages.
+_EXAMPLES = (
+    r"(?:^|/)(?<!org/)(?<!com/)(?:examples?|samples?|demos?|tutorials?)/|^(?:apps|docs?|gallery|notebooks)/"
+)
 _TOOLS = (
     r"(?:^|/)(?:\.[^/]+|3rdparty|third_?party|vendor|node_modules|benchmarks?|jmh)/"
     r"|^(?:[\w-]+/)?(?:scripts|docs)/|^(?:tools?|ci|dev|docker|bin|bench|build[\w-]*|cmake|conda|packaging)/"

@@ -73,8 +73,13 @@ class _Retyped:
 
     def with_only(self, edits: Container[_TokenEdit]) -> str:
         """The old signature after these edits, but for any to its name."""
+        chosen = [piece.new if piece in edits else piece.old for piece in self.pieces]
         own_name = _TokenEdit(self.old.local[-1], self.new.local[-1])
-        chosen = (piece.new if piece in edits and piece != own_name else piece.old for piece in self.pieces)
+        for at, piece in enumerate(self.pieces):
+            # A constructor's name is also a type, which its parameters may have.
+            if piece == own_name and (self.old.kind not in CALLABLES or "".join(chosen[at + 1 :])[:1] == "("):
+                chosen[at] = piece.old
+                break
         return joined_tokens(TOKEN.findall(" ".join(chosen)))
 
 

@@ -116,15 +116,19 @@ def read_surface(path: str, text: Text, *, is_for_users: bool, is_stripped: bool
 
 
 def _gives_way(known: Offer, other: Offer) -> bool:
-    """A private field does to the method of its name, and an import to a definition."""
-    return known.kind != other.kind and (known.kind == Kind.IMPORT or other.is_public > known.is_public)
+    """A private field does to the method of its name, and an import to a definition, if not to a fallback."""
+    if known.kind == Kind.IMPORT:
+        return other.kind not in (Kind.IMPORT, Kind.VARIABLE)
+    return known.kind != other.kind and other.is_public > known.is_public
 
 
 def _of_file(path: str, language: Language, is_for_users: bool, text: Text) -> Offer | None:
     if language.is_header:
         return Offer(path, tuple(path.split("/")), (), HEADER, is_for_users)
     return (
-        Offer(path, module_of(path), (), MODULE, is_for_users, text=text) if language.file_is_module else None
+        Offer(path, module_of(path), (), MODULE, is_for_users, text=text)
+        if language.file_is_module and module_of(path)
+        else None
     )
 
 
@@ -149,7 +153,11 @@ def _naming(text: Text, declarations: list[Declaration]) -> Iterator[Declaration
         line = text[found.line] or ""
         is_special = found.kind == Kind.CLASS and bool(re.search(r"(?:struct|class) [\w:]+<", line))
         skipped = (*found.scope, found.name) if is_special else None
-        is_outside = bool(found.scope) and f"::{found.name}" in line.partition("(")[0].partition("=")[0]
+        is_outside = (
+            found.kind != Kind.CLASS
+            and bool(found.scope)
+            and f"::{found.name}" in line.partition("(")[0].partition("=")[0]
+        )
         if not is_special and not is_outside and found.kind != Kind.NAMESPACE:
             yield found
 

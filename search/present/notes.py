@@ -82,7 +82,7 @@ def describe_unlisted(notes: Notes) -> str:
     ]
     if notes.private_names:
         counts.append(counted(notes.private_names, "private name"))
-    return f"Also changed, but not public: {', '.join(counts)}" if counts else ""
+    return f"Changed, but not public: {', '.join(counts)}" if counts else ""
 
 
 def describe_missing(notes: Notes) -> str:

@@ -29,17 +29,20 @@ def test_changes_lists_declared_things_and_not_every_word(dsearch):
         ("wobble", "symbol", "removed", None),
         ("guide.md", "page", "added", None),
     ]
-    assert dsearch("changes", "--format", "csv").stdout.split("\n")[0].endswith(",url,name,kind,disputed")
+    assert (
+        dsearch("changes", "--format", "csv")
+        .stdout.split("\n")[0]
+        .endswith(",url,name,kind,disputed,discarded,from_clone,old_path,qualified_name,public,release")
+    )
     assert "No change" in dsearch("changes", "--since", "2026", exits=1).stdout
 
 
 def test_text_gives_what_became_of_each_name(dsearch):
     dsearch.load(*MAILS)
     text = dsearch("changes").stdout
-    assert "Symbols renamed (1)\n  2025-03-04  spin -> turn  gear.py\n" in text
-    assert "mesh  gear.py\n      - def mesh(x=1):\n      + def mesh(x=2):\n" in text
-    assert "Symbols added and removed again (1)\n  2025-05-01  brief" in text
-    assert "Symbols added (" not in text
+    assert "function gear.spin renamed to gear.turn\n" in text
+    assert "gear.mesh: default of x changed\n      - def mesh(x=1)\n      + def mesh(x=2)\n" in text
+    assert "brief" not in text
 
 
 def test_show_gives_each_file_with_its_lines(dsearch):
@@ -94,12 +97,12 @@ def test_a_change_that_was_wholly_undone_is_told_apart(dsearch):
         *edits("undone.md", "Old\n", "New\n", "Old\n"),
         *edits("edited.md", "Old\n", "New\n", "Newer\n"),
     )
-    sections = [part.split("\n") for part in dsearch("changes").stdout.split("\n\n")[:-1]]
+    breaking, other, *documentation, _ = dsearch("changes").stdout.split("\n\n")
+    assert breaking.startswith("Breaking changes (1)") and "d.order: parameters reordered" in breaking
+    assert other.startswith("Other changes (1)") and "c.half: type of b changed" in other
+    sections = [part.split("\n") for part in documentation]
     assert {title: [line.split()[1] for line in lines if "2025" in line] for title, *lines in sections} == {
-        "Symbols changed (2)": ["half", "order"],
         "Symbols moved (1)": ["shifted"],
-        "Symbols changed and changed back (1)": ["undone"],
-        "Symbols removed and added again (1)": ["back"],
         "Pages removed and added again (1)": ["back.md"],
         "Pages changed (1)": ["edited.md"],
         "Pages changed and changed back (1)": ["undone.md"],

@@ -16,7 +16,10 @@ from crawler.spiders.public_inbox import api as public_inbox
 from indexer.copies import merge_all
 from indexer.errors import DsearchError
 from indexer.index.document import decode_commit, find_all_terms, find_facts, pack_commit
-from indexer.mail.dialects import parse_commits
+from indexer.lineage.evidence import as_lines
+from indexer.lineage.table import Lineage
+from indexer.lineage.update import with_evidence
+from indexer.mail.dialects import parse_contents
 from indexer.mail.files import read_mails
 from indexer.mail.mbox import split_mbox
 from indexer.mail.message import parse_mail
@@ -25,6 +28,10 @@ from indexer.store.packing import unpack
 from search import Answer, Coverage, Query
 from search.changes.per_commit import find_changes
 from search.event import Event
+from search.notes.audience import Audiences
+from search.notes.build import NotesBuilder
+from search.notes.repeats import fold_repeats
+from search.present.notes import view_entry
 from search.present.word_diff import diff_lines
 from search.query.matcher import TextMatcher
 from search.verdicts.file import judge_file
@@ -49,9 +56,10 @@ def files(data):
 def mail(data):
     """From bytes to all that a search could show of them."""
     try:
-        commits = parse_commits(parse_mail(data))
+        commits, lineage = parse_contents(parse_mail(data))
     except DsearchError:
         return
+    Lineage(with_evidence(b"", as_lines(lineage))).standing("abcdef1")
     for commit in map(render_pages, merge_all(commits * 2)):
         assert decode_commit(unpack(pack_commit(commit))) == commit
         find_all_terms(commit), find_facts(commit)
@@ -60,7 +68,11 @@ def mail(data):
         for finding in whole + found:
             list(diff_lines(finding, context=1))
         assert len(Event(commit, whole, whole).records) == len(commit.files)
-        find_changes(Event(commit, whole, whole))
+        find_changes(Event(commit, whole, whole), Audiences(SCAN))
+        notes = NotesBuilder(SCAN, Audiences(SCAN), bool, with_all=True)
+        notes.add(commit)
+        for entry in fold_repeats(notes.finish(lambda selection: []).entries):
+            view_entry(entry, whole=False)
 
 
 def pages(data):

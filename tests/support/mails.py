@@ -2,7 +2,7 @@
 
 import difflib
 import hashlib
-from datetime import datetime
+from datetime import datetime, timedelta
 from email.utils import format_datetime
 
 LIST = "commits@widgets.example.org"
@@ -99,3 +99,17 @@ def summary_mail(*rows, stat="", repo="widgets", branch="main", **headers):
     table = "".join(f"{verb:>8} {commit[:7]} {title}\n" for verb, commit, title in rows)
     body = f"{intro('a change', repo, branch)}\n{table}\nSummary of changes:\n{stat}"
     return envelope(body, subject=f"({repo}) branch {branch} updated (1111111 -> 2222222)", **headers)
+
+
+def ref_mail(kind, name, table, *, day, repo="widgets"):
+    """A change to a branch or tag, with its table as given."""
+    body = intro("a change", repo, name).replace(" branch ", f" {kind} ") + table
+    return envelope(body, subject=f"({repo}) {kind} {name} changed", date=on_day(day))
+
+
+def tag_mail(name, commit, **details):
+    return ref_mail("tag", name, f"      at {commit[:7]} (commit)\n", **details)
+
+
+def on_day(day):
+    return (datetime.fromisoformat("2025-04-01T00:00:00+00:00") + timedelta(days=day)).isoformat()

@@ -2,6 +2,7 @@
 
 from indexer.copies import merge_all
 from indexer.index.interface import Field, Totals
+from indexer.lineage.table import Lineage
 from indexer.mail.dialects import parse_commits
 from indexer.mail.message import parse_mail
 from indexer.sites.rendering import render_pages
@@ -38,6 +39,9 @@ class PlainScan:
 
     def spellings(self, field, term):
         return self.vocabulary(field) if field == Field.HASH else {term}
+
+    def lineage(self, repo):
+        return Lineage()
 
     def totals(self, selection):
         return Totals()

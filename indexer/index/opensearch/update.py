@@ -20,10 +20,16 @@ from indexer.store.database import Arrival, Store
 
 
 def update_opensearch(
-    address: IndexAddress, store: Store, *, resend: bool, parallel: bool, advance: Callable[[int], None]
+    address: IndexAddress,
+    store: Store,
+    *,
+    resend: bool,
+    parallel: bool,
+    advance: Callable[[int], None],
+    will_write: bool,
 ) -> UpdateResult:
     with closing(Connection(address)) as connection:
-        is_writer = bool(store.last_arrival() or store.sources.remembered())
+        is_writer = will_write or bool(store.last_arrival() or store.sources.remembered())
         created = check_index(connection, create=is_writer)
         report = load_own_report(connection, store)
         if not (report or is_writer):

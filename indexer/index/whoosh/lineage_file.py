@@ -30,7 +30,7 @@ class LineageFile:
 
 
 def write_lineage_file(index_folder: Path, by_repo: Mapping[str, bytes]) -> SegmentEntry:
-    folder = new_segment_folder(index_folder)
+    folder = new_segment_folder(index_folder, _FILE_NAME)
     folder.mkdir(mode=0o700)
     sizes = [len(packed) for packed in by_repo.values()]
     places = dict(zip(by_repo, zip(accumulate(sizes, initial=0), sizes, strict=False), strict=True))

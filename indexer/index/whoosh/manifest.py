@@ -58,8 +58,8 @@ def manifest_file(home: Path) -> Path:
     return index_folder(home) / _FILE_NAME
 
 
-def new_segment_folder(folder: Path) -> Path:
-    return folder / f"segment-{os.urandom(8).hex()}"
+def new_segment_folder(folder: Path, kind: str = "segment") -> Path:
+    return folder / f"{kind}-{os.urandom(8).hex()}"
 
 
 def seal_segment(segment: Path) -> SegmentEntry:

@@ -1,0 +1,229 @@
+"""`dsearch changes` as release notes, on real git histories."""
+
+import re
+
+import pytest
+
+from bench.gitbox import history_as_mails
+from tests.support.command import pick
+from tests.support.mails import commit_mail, cut_before, file_diff
+from tests.support.repository import Repository
+
+BODY = "".join(f"    part_{number} = measure(size, {number})\n" for number in range(12))
+JAVA = "src/main/java/org/example/Gear.java"
+
+
+def header(*members, name="Gear"):
+    lines = "".join(f"{member}\n" for member in members)
+    return f"namespace widgets {{\nclass {name} {{\n public:\n{lines}}};\n}}  // namespace widgets\n"
+
+
+def java(*members):
+    return (
+        "package org.example;\npublic class Gear {\n"
+        + "".join(f"    {member}\n" for member in members)
+        + "}\n"
+    )
+
+
+def python(parameters):
+    return (
+        "class Gear:\n    def turn(\n        self,\n"
+        + "".join(f"        {one},\n" for one in parameters.split())
+        + "    ):\n        pass\n"
+    )
+
+
+def methods(template):
+    return header(*(f"  void turn{number}({template} steps);" for number in range(6)))
+
+
+STORIES = {
+    "a parameter far below the name is now required": (
+        {"w/gear.py": python("a b c d e=1")},
+        {"w/gear.py": python("a b c d e")},
+        [
+            "method w.gear.Gear.turn: parameter e now required",
+            "- def turn(self, a, b, c, d, e=1)",
+            "+ def turn(self, a, b, c, d, e)",
+        ],
+    ),
+    "parameters go, change places and change names": (
+        {"w/g.py": "def a(x, y): pass\ndef b(x, y): pass\ndef c(x): pass\ndef d(x, **more): pass\n"},
+        {"w/g.py": "def a(x): pass\ndef b(y, x): pass\ndef c(z): pass\ndef d(x, y=1, **more): pass\n"},
+        [
+            "a: parameter y removed",
+            "b: parameters reordered",
+            "c: parameter x renamed to z",
+            "Other changes",
+            "d: optional parameter y added",
+        ],
+    ),
+    "a class is renamed with its members": (
+        {"w/g.py": f"class Cog:\n    def turn(self):\n        pass\n{BODY}"},
+        {"w/g.py": f"class Gear:\n    def turn(self):\n        pass\n{BODY}"},
+        ["Breaking changes (1)", "class w.g.Cog renamed to w.g.Gear"],
+    ),
+    "a function moves to another module": (
+        {"w/a.py": f"def mesh(size):\n{BODY}def stay(): pass\n", "w/b.py": "x = 1\n"},
+        {"w/a.py": "def stay(): pass\n", "w/b.py": f"x = 1\ndef mesh(size):\n{BODY}"},
+        ["Breaking changes (1)", "function w.a.mesh moved to w.b.mesh"],
+    ),
+    "a move that leaves an import breaks nothing": (
+        {"w/a.py": f"def mesh(size):\n{BODY}", "w/b.py": "x = 1\n"},
+        {"w/a.py": "from w.b import mesh\n", "w/b.py": f"x = 1\ndef mesh(size):\n{BODY}"},
+        ["Added (1)"],
+    ),
+    "a module and a header move": (
+        {"w/a.py": f"def mesh(size):\n{BODY}", "include/cog.h": methods("int")},
+        {
+            "w/a.py": None,
+            "w/b.py": f"def mesh(size):\n{BODY}",
+            "include/cog.h": None,
+            "include/gear.h": methods("int"),
+        },
+        ["Breaking changes (2)", "header include/cog.h moved to include/gear.h", "module w.a moved to w.b"],
+    ),
+    "a package goes": (
+        {"w/old/__init__.py": "from .a import mesh\n", "w/old/a.py": "def mesh(): pass\n"},
+        {"w/old/__init__.py": None, "w/old/a.py": None},
+        ["Breaking changes (1)", "module w.old removed, with a"],
+    ),
+    "a private module's name counts as its package offers it": (
+        {"w/__init__.py": "from ._g import mesh\n", "w/_g.py": "def mesh(a): pass\ndef hidden(a): pass\n"},
+        {"w/_g.py": "def mesh(): pass\ndef hidden(): pass\n"},
+        ["Breaking changes (1)", "function w.mesh: parameter a removed", "1 private name"],
+    ),
+    "an override goes, and the base still has it": (
+        {
+            "w/g.py": "class A:\n    def turn(self): pass\n"
+            "class B(A):\n    def turn(self): pass\n    def own(self): pass\n"
+        },
+        {"w/g.py": "class A:\n    def turn(self): pass\nclass B(A):\n    pass\n"},
+        ["Breaking changes (1)", "method w.g.B.own removed: def own(self)"],
+    ),
+    "one edit to many declarations": (
+        {"include/gear.h": methods("Count")},
+        {"include/gear.h": methods("units::Count")},
+        ["Breaking changes (1)", "in 6 declarations, types gain the prefix units::"],
+    ),
+    "C++ types, overloads and private members": (
+        {
+            "include/g.h": header(
+                "  void a(int n);", "  void b(int n);", "  void b(char c);", " private:", "  int c();"
+            )
+        },
+        {"include/g.h": header("  void a(long count);", "  void b(int steps);", " private:")},
+        [
+            "Breaking changes (2)",
+            "widgets::Gear::a: type of count changed",
+            "b overload removed: void b(char c)",
+            "1 private name",
+        ],
+    ),
+    "Java's modifiers": (
+        {
+            JAVA: java(
+                "private int size;",
+                "public int size() { }",
+                "public void a() { }",
+                "void b() { }",
+                "public void c() { }",
+            )
+        },
+        {
+            JAVA: java(
+                "private long size;",
+                "public int size() { }",
+                "void a() { }",
+                "@Deprecated",
+                "public void c() { }",
+            )
+        },
+        ["Breaking changes (1)", "org.example.Gear.a no longer public", "org.example.Gear.c: deprecated"],
+    ),
+    "Go and Rust": (
+        {
+            "gears/g.go": "func Turn(n int) {\n}\nfunc turn() {\n}\n",
+            "src/lib.rs": "pub fn mesh(a: u8) {\n}\nfn own() {\n}\n",
+        },
+        {"gears/g.go": "func Turn(n string) {\n}\n", "src/lib.rs": "pub fn mesh(a: u8, b: u8) {\n}\n"},
+        ["Breaking changes (2)", "gears.Turn: type of n changed", "mesh: parameter b added and required"],
+    ),
+}
+
+
+def release(folder, *states):
+    made = Repository(folder)
+    for number, files in enumerate(states):
+        for path, text in files.items():
+            (made.folder / path).unlink() if text is None else made.write(path, text)
+        made.commit(f"Step <{number}> by @ada (#{number})")
+        made.git("tag", "--force", "v2.0" if number else "v1.0")
+    return made
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_each_kind_of_change(dsearch, tmp_path, story):
+    old, new, expected = STORIES[story]
+    dsearch("fill", "--all", release(tmp_path / "clone", old, new).folder)
+    text = dsearch("changes", "v1.0..v2.0").stdout
+    assert re.search(".*".join(map(re.escape, expected)), text, re.DOTALL), text
+    assert expected[0] != "Added (1)" or text.startswith("Added")
+
+
+def test_only_the_net_change_counts_each_under_its_commit(dsearch, tmp_path):
+    made = release(
+        tmp_path / "clone",
+        {"w/g.py": "def a(x): pass\ndef b(x): pass\n", "tests/test_g.py": "def test_a(): pass\n"},
+        {"w/g.py": "def a(x, y=1): pass\ndef b(): pass\n", "w/brief.py": "def c(): pass\n"},
+        {"w/g.py": "def b(x): pass\n", "w/brief.py": None, "tests/test_g.py": None},
+        {"w/g.py": "def b(x): pass\ndef new(): pass\n", "examples/e.py": "def show(): pass\n"},
+    )
+    dsearch("fill", "--all", made.folder)
+    markdown = dsearch("changes", "v2.0", "--format", "markdown").stdout
+    assert re.sub(r" \(\w{10}\)", "", markdown) == (
+        "# Changes in v2.0\n\n## Breaking changes\n\n### Step \\<2\\> by `@ada` (#2)\n\n"
+        "- function `w.g.a` removed: `def a(x)`\n\n## Added\n\n### Step \\<3\\> by `@ada` (#3)\n\n"
+        "- function `w.g.new` added: `def new()`\n\n"
+        "Changed, but not public: 1 test file, 1 example file.\n"
+    )
+    assert "tests.test_g removed, with test_a" in dsearch("changes", "v2.0", "--all").stdout
+    assert "new" not in dsearch("changes", "v2.0", "--verdict", "removed").stdout
+    rows = dsearch.records("changes", "v2.0", "-n", 1)
+    assert pick(rows, "qualified_name", "public", "release") == [
+        ("examples.e.show", False, "v2.0"),
+        ("w.g.new", True, "v2.0"),
+    ]
+
+
+def test_both_sides_of_a_merge_count_and_a_copied_commit_counts_once(dsearch, tmp_path):
+    text = "".join(f"def {name}(size):\n{BODY}" for name in "abc")
+    made = release(tmp_path / "clone", {"w/g.py": text})
+    for branch, old in (("side", "a"), ("main", "c")):
+        made.git("checkout", "-B", branch, "v1.0")
+        for name in (old, "b"):
+            text_now = (made.folder / "w/g.py").read_text()
+            made.write("w/g.py", text_now.replace(f"def {name}(size)", f"def {name}(\n    size, more\n)"))
+            made.commit(f"{name} on {branch}")
+    made.git("merge", "side")
+    made.git("tag", "v2.0")
+    dsearch("fill", "--all", made.folder)
+    lines = [line for line in dsearch("changes", "v2.0").stdout.split("\n") if "function" in line]
+    assert sorted(lines) == [f"  function w.g.{name}: parameter more added and required" for name in "abc"]
+
+
+def test_mail_that_starts_late_still_names_the_class(dsearch, tmp_path):
+    body = BODY.replace("    ", "        ")
+    old = f"class Gear:\n    def first(self):\n{body}    def turn(self, a):\n        pass\n"
+    made = release(tmp_path / "clone", {"w/g.py": old}, {"w/g.py": old.replace(", a)", ")")})
+    dsearch.load(list(history_as_mails(made.folder, "HEAD", "widgets"))[-1])
+    assert "method w.g.Gear.turn: parameter a removed" in dsearch("changes").stdout
+
+
+def test_a_cut_mail_makes_no_sure_claim(dsearch):
+    diffs = file_diff("a.py", "def mesh(): pass\n", ""), file_diff("b.py", "", "def mesh(): pass\n")
+    dsearch.load(cut_before(commit_mail(*diffs), "diff --git a/b.py"))
+    text = dsearch("changes").stdout
+    assert "a.mesh removed, or moved, where the mail is cut" in text
+    assert "1 file has a change that the mail does not show" in text
