@@ -44,7 +44,7 @@ def load(fetch: Fetch, paths: Sequence[str], *, clients: int, seconds: float) ->
         while time.monotonic() < deadline:
             try:
                 outcomes.append(fetch(next(turns)) == 200)
-            except (OSError, HTTPException):
+            except OSError, HTTPException:
                 outcomes.append(False)
         return outcomes
 

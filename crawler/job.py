@@ -41,7 +41,7 @@ class Job:
     def delay(self) -> float:
         return DEFAULT_DELAY if self.source.delay is None else self.source.delay
 
-    def for_list(self, source: Source, remembered: Mapping[str, Source]) -> "Job":
+    def for_list(self, source: Source, remembered: Mapping[str, Source]) -> Job:
         """The job of one of the lists that this job's source turned out to stand for."""
         return replace(self, source=_as_named(source, self.options, remembered))
 

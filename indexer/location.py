@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+lazy from platformdirs import user_data_path  # 16 ms that an explicit folder need not pay
+
 from indexer.errors import ClusterError
 
 WHOOSH = "whoosh"
@@ -56,8 +58,6 @@ def find_home(given: str | os.PathLike[str] | None = None) -> Path:
     chosen = given or os.environ.get("DSEARCH_HOME")
     if chosen:
         return Path(chosen).expanduser().absolute()
-    from platformdirs import user_data_path  # 16 ms that an explicit folder need not pay
-
     return user_data_path("dsearch", appauthor=False)
 
 

@@ -12,6 +12,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
+lazy import pwd  # Windows has none
 
 
 class Account(NamedTuple):
@@ -39,8 +40,6 @@ def find_other_owner(folder: Path) -> Account | None:
 
 
 def _find_account(status: os.stat_result) -> Account:
-    import pwd  # Windows has none
-
     try:
         entry = pwd.getpwuid(status.st_uid)
     except KeyError:  # as in a container

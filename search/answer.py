@@ -110,7 +110,7 @@ class Answer:
             return []
         return find_suggestions(self._index, self.query)
 
-    def _judge_candidates(self) -> Generator[Event, None, None]:
+    def _judge_candidates(self) -> Generator[Event]:
         selections = self._selections(noise=self.filters.shows_noise)
         # A page's history or a pull request's commit comes before the lines that only mention it.
         has_own = isinstance(self.lookups[0], CommitLookup) or (

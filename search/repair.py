@@ -6,18 +6,19 @@ import sqlite3
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from indexer.errors import IndexUnusable, WriterBusy
 from indexer.location import WHOOSH, IndexAddress
 from search.api import History
-
-if TYPE_CHECKING:
-    from indexer.writer import ShowProgress
+lazy from indexer.scratch import scratch_copy  # a search rarely writes
+lazy from indexer.writer import (
+    ShowProgress,
+    open_writer,  # a search rarely writes
+)
 
 
 def open_repaired(
-    home: Path, address: IndexAddress, note: Callable[[str], None], progress: "ShowProgress"
+    home: Path, address: IndexAddress, note: Callable[[str], None], progress: ShowProgress
 ) -> History:
     if address.cluster:
         return History(home, address)  # a search never sends this machine's mail anywhere
@@ -34,22 +35,18 @@ def open_repaired(
         return history
     try:
         _update_index(home, progress, rebuild=False)
-    except (WriterBusy, OSError, sqlite3.OperationalError):
+    except WriterBusy, OSError, sqlite3.OperationalError:
         return history  # a running or later writer catches up; the coverage line counts what is missing
     history.close()
     return History(home, address)
 
 
 def _copy_until_exit(home: Path) -> Path:
-    from indexer.scratch import scratch_copy  # a search rarely writes
-
     kept = ExitStack()
     atexit.register(kept.close)
     return kept.enter_context(scratch_copy(home))
 
 
-def _update_index(home: Path, progress: "ShowProgress", *, rebuild: bool) -> None:
-    from indexer.writer import open_writer  # a search rarely writes
-
+def _update_index(home: Path, progress: ShowProgress, *, rebuild: bool) -> None:
     with open_writer(home, WHOOSH, repair=False) as writer:
         writer.index(rebuild=rebuild, progress=progress)

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from contextlib import closing
-from typing import TypeVar
 from urllib.parse import urljoin, urlsplit
 
 from protego import Protego
@@ -32,8 +31,6 @@ FAILURES_IN_A_ROW = 6
 _ROBOTS_BYTES = MIB
 _SHORTEST_BACKOFF_SECONDS = 0.05
 
-Parsed = TypeVar("Parsed")
-
 
 class _Throttled(FetchFailed):
     pass
@@ -61,12 +58,14 @@ class Client:
                 target = Target(urljoin(self._job.source.base_url, "/robots.txt"))
                 await self._retry(target, body, lambda _: None)
                 self.host.robots = Protego.parse(body.read().decode("utf-8-sig", "replace"))
-            except (NotFound, _Forbidden):
+            except NotFound, _Forbidden:
                 self.host.robots = Protego.parse("")
             except FetchFailed as error:
                 raise SourceStopped(f"cannot read the archive's robots.txt: {error}") from None
 
-    async def get(self, url: str, parse: Callable[[bytes], Parsed], *, is_markup: bool = False) -> Parsed:
+    async def get[Parsed](
+        self, url: str, parse: Callable[[bytes], Parsed], *, is_markup: bool = False
+    ) -> Parsed:
         """Fetch a small document. When `parse` raises WrongAnswer, it is asked for again.
 
         With `is_markup`, only `parse` can tell the document from a wall, and raises WebPage for one.
@@ -110,7 +109,7 @@ class Client:
 
         return await self._retry(target, body, checked)
 
-    async def _retry(
+    async def _retry[Parsed](
         self,
         target: Target,
         body: Body,
@@ -155,7 +154,7 @@ class Client:
         )
         try:
             response = await self._engine.download_async(request)
-        except (IgnoreRequest, ValueError):
+        except IgnoreRequest, ValueError:
             raise FetchFailed("the archive's redirects lead nowhere") from None
         if response.status != 200 and not (response.status == 304 and target.modified_since):
             body.begin()

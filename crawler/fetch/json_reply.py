@@ -2,18 +2,16 @@
 
 import json
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from crawler.errors import WrongAnswer
 
-Parsed = TypeVar("Parsed")
 
-
-def from_json(content: bytes, read: Callable[[Any], Parsed]) -> Parsed:
+def from_json[Parsed](content: bytes, read: Callable[[Any], Parsed]) -> Parsed:
     """`read` may take the shape for granted: whatever goes wrong in it is a WrongAnswer."""
     try:
         return read(json.loads(content))
-    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, OSError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, OverflowError, OSError, RecursionError:
         raise WrongAnswer("the answer is not what this kind of archive sends; check the URL") from None
 
 

@@ -67,7 +67,7 @@ def retry_after(header: str, now: float) -> float:
     try:
         moment = parsedate_tz(header)
         seconds = mktime_tz(moment) - now if moment else int(header)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return 0
     return min(max(seconds, 0), LONGEST_RETRY_AFTER_SECONDS)
 

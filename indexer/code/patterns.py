@@ -1,7 +1,7 @@
 """Parts of patterns that several languages share.
 
 Possessive repeats (`\\w*+`) and atomic groups (`(?>...)`) never give back what they matched, which keeps the
-time linear. Only single characters repeat possessively: Python before 3.11.5 gets that wrong for a group.
+time linear.
 """
 
 WORD = r"[^\W\d]\w*+"

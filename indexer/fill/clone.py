@@ -44,7 +44,7 @@ class Ancestor(NamedTuple):
 
 
 @contextmanager
-def open_clone(folder: Path) -> Iterator["Clone"]:
+def open_clone(folder: Path) -> Iterator[Clone]:
     """Git reads the clone's objects from an empty repository of ours. Of the rest, only names are read.
 
     In the clone itself, a shallow boundary or a replacement would give a commit other parents, an attribute

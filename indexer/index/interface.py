@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from enum import StrEnum
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from indexer.index.words import fold
 from indexer.lineage.table import Lineage
@@ -76,12 +76,11 @@ def declared_term(name: str, path: str, kind: str) -> str:
 Prefilter = Callable[[bytes], object]
 """A quick test on a commit's whole text, as UTF-8. When false, the commit is not even decoded."""
 AnyOf = Collection[tuple[Field, str]]
-_Key = TypeVar("_Key")
 
 
-def keys_by_field(group: AnyOf, key: Callable[[bytes], _Key]) -> dict[Field, set[_Key]]:
+def keys_by_field[Key](group: AnyOf, key: Callable[[bytes], Key]) -> dict[Field, set[Key]]:
     """A group's terms, as an engine keeps them."""
-    keys: dict[Field, set[_Key]] = {}
+    keys: dict[Field, set[Key]] = {}
     for field, term in group:
         keys.setdefault(field, set()).add(key(term.encode()))
     return keys
@@ -101,7 +100,7 @@ class Selection(NamedTuple):
     def is_everything(self) -> bool:
         return not self.groups and self._replace(groups=()) == Selection()
 
-    def narrowed(self, groups: Sequence[AnyOf]) -> "Selection":
+    def narrowed(self, groups: Sequence[AnyOf]) -> Selection:
         return self._replace(groups=[*self.groups, *groups])
 
 

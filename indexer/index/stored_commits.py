@@ -48,7 +48,7 @@ def read_arrival(arrival: Arrival) -> MailContents:
     try:
         mail = parse_mail(raw)
         commits, lineage = parse_contents(mail._replace(list_name=arrival.list_name or mail.list_name))
-    except (MailNotUnderstood, MemoryError):
+    except MailNotUnderstood, MemoryError:
         raise
     except Exception as error:  # one strange mail must never stop all later ones
         raise MailNotUnderstood(f"it broke the parser ({type(error).__name__})") from error

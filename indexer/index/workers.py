@@ -11,7 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from indexer import limits
 from indexer.errors import DsearchError
@@ -23,13 +23,10 @@ _LARGEST_SHARE_BYTES = 144 * limits.MIB
 _STRIPES_PER_SHARE = 24
 
 
-_Result = TypeVar("_Result")
-
-
-class Round(NamedTuple, Generic[_Result]):
+class Round[Result](NamedTuple):
     last_arrival: int
     size: int
-    results: list[_Result]
+    results: list[Result]
     """One for each share."""
 
 
@@ -39,9 +36,9 @@ def count_cores() -> int:
     return min(cores, _MOST_WORKERS)
 
 
-def work_in_rounds(
-    work: Callable[[Iterable[Arrival]], _Result], store: Store, after: int, *, parallel: bool
-) -> Iterator[Round[_Result]]:
+def work_in_rounds[Result](
+    work: Callable[[Iterable[Arrival]], Result], store: Store, after: int, *, parallel: bool
+) -> Iterator[Round[Result]]:
     """Each round gives every worker one share of committed mail. They are few, since each adds segments."""
     sizes, total_bytes = store.sizes_after(after), store.bytes_after(after)
     workers = max(1, min(count_cores(), total_bytes // _SMALLEST_SHARE_BYTES)) if parallel else 1
@@ -53,9 +50,9 @@ def work_in_rounds(
             yield Round(max(map(max, shares)), size, list(run_each(run, shares)))
 
 
-def _work_on_share(
-    work: Callable[[Iterable[Arrival]], _Result], home: Path, share: Iterable[int], *, collect: bool
-) -> _Result:
+def _work_on_share[Result](
+    work: Callable[[Iterable[Arrival]], Result], home: Path, share: Iterable[int], *, collect: bool
+) -> Result:
     """It reads the mail itself: sent through a pipe, the whole share would be in memory several times."""
     with closing(Store.open(home)) as store:
         if not store.exists:  # it would read as empty, and its mail would count as indexed

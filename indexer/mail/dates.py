@@ -21,5 +21,5 @@ def as_epoch(moment: datetime) -> int | None:
 def parse_date(text: str) -> int | None:
     try:
         return as_epoch(parsedate_to_datetime(text))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None

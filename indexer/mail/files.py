@@ -3,9 +3,9 @@
 import gzip
 import os
 import re
-import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from compression import zstd  # unlike the library in `packing`, it notices a stream that breaks off
 from functools import partial
 from io import BufferedReader
 from itertools import chain
@@ -17,12 +17,6 @@ from w3lib.encoding import html_to_unicode, read_bom
 from indexer import limits
 from indexer.errors import DamagedFile, LimitExceeded, NotMail
 from indexer.mail import mbox, plain_view
-
-# Unlike the library in `packing`, this one notices a stream that breaks off.
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _CHUNK_BYTES = limits.MIB
 _PAGE_HEAD_BYTES = 20_000

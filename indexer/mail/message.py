@@ -9,6 +9,7 @@ from email.parser import BytesHeaderParser
 from functools import partial
 
 from w3lib.encoding import resolve_encoding
+lazy import mailparser  # takes as long to load as a small import takes in all
 
 from indexer import limits
 from indexer.errors import MailNotUnderstood
@@ -41,8 +42,6 @@ def parse_mail(raw: bytes) -> Mail:
 
 
 def _parse_mime(raw: bytes) -> Message:
-    import mailparser  # takes as long to load as a small import takes in all
-
     message: Message = mailparser.parse_from_bytes(raw).message
     return message
 

@@ -82,5 +82,5 @@ def _parse_time(text: str) -> int | None:
     try:
         year, month, day, hour, minute, second = map(int, parts.groups("0") if parts else ())
         return as_epoch(datetime(year, month, day, hour, minute, second, tzinfo=UTC))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None

@@ -140,7 +140,7 @@ class Sources:
         """Drop a source and its progress, not its mail."""
         self._db.execute("DELETE FROM source WHERE name = ?", (name,))
 
-    def progress(self, name: str) -> "Progress":
+    def progress(self, name: str) -> Progress:
         return Progress(self._db, name)
 
     def not_before(self, base_url: str) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+lazy from hashlib import sha256  # searches open the store too, and never hash
 
 from indexer.errors import StoreUnusable
 from indexer.store import crawl_state, watches
@@ -50,8 +51,6 @@ class Arrival(NamedTuple):
 
 def mail_digest(raw: bytes) -> bytes:
     """Equal for copies that differ only in line ends, as one from an mbox and one from a file do."""
-    from hashlib import sha256  # searches open the store too, and never hash
-
     return sha256((raw.replace(b"\r\n", b"\n") if b"\r" in raw else raw).rstrip(b"\n")).digest()
 
 
@@ -79,7 +78,7 @@ class Store:
         self.watches = watches.Watches(db)
 
     @classmethod
-    def open(cls, home: Path, *, create: bool = False) -> "Store":
+    def open(cls, home: Path, *, create: bool = False) -> Store:
         """A writer passes `create`, which also upgrades an older format.
 
         Without it, a store that does not exist reads as empty and leaves no file behind.

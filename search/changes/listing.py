@@ -1,7 +1,6 @@
 """The changes of every commit in a period, as `History.changes` gives them."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from indexer.index.interface import Index, Selection
 from indexer.model import Commit
@@ -13,9 +12,10 @@ from search.present.wording import counted
 from search.query.paths import is_page
 from search.query.query import Query
 from search.verdicts.rule import Verdict
-
-if TYPE_CHECKING:
-    from search.notes.period import Notes
+lazy from search.notes.build import NotesBuilder  # no search needs these
+lazy from search.notes.entry import Section
+lazy from search.notes.period import Notes
+lazy from search.notes.repeats import fold_repeats
 
 
 class Changes:
@@ -60,13 +60,8 @@ class Changes:
             changes=count, more=more, disputed_commits=len(disputed)
         )
 
-    def notes(self, *, folded: bool = True) -> "Notes":
+    def notes(self, *, folded: bool = True) -> Notes:
         """The net change. Filters choose among its entries, and change none."""
-        from search.notes.build import NotesBuilder  # no search needs these
-        from search.notes.entry import Section
-        from search.notes.period import Notes
-        from search.notes.repeats import fold_repeats
-
         query, filters = self._query, self._filters
         builder = NotesBuilder(self._index, self._audiences, filters.admits_path, with_all=query.noise)
         starts: dict[str, Commit] = {}

@@ -70,7 +70,7 @@ class _Commands(click.Group):
             _fail(f"cannot use the store: {error}; {_advice(error)}")
         except MemoryError:
             _fail("out of memory")
-        except (click.ClickException, click.Abort, click.exceptions.Exit):
+        except click.ClickException, click.Abort, click.exceptions.Exit:
             raise
         except Exception as error:
             # Python's own exit code, 1, would say that nothing was found.

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from indexer.location import IndexAddress, find_home, find_index
 from search.verdicts.rule import Verdict
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 class _Choice(click.Choice[str]):
@@ -19,8 +17,8 @@ class _Choice(click.Choice[str]):
         return str(choice).strip().lower()
 
 
-def _all_of(*options: Callable[[Any], Any]) -> Callable[[_Function], _Function]:
-    def decorate(function: _Function) -> _Function:
+def _all_of[Function: Callable[..., Any]](*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    def decorate(function: Function) -> Function:
         for option in reversed(options):
             function = option(function)
         return function
@@ -55,7 +53,7 @@ csv_option = click.option(
 diff_option = click.option("--diff", is_flag=True, help="Show the changed lines.")
 
 
-def format_option_with(*more: str) -> Callable[[_Function], _Function]:
+def format_option_with[Function: Callable[..., Any]](*more: str) -> Callable[[Function], Function]:
     return click.option("--format", "form", type=_Choice(["text", "csv", "jsonl", *more]), default="text")
 
 

@@ -5,6 +5,8 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+lazy import subprocess  # only a terminal pays for it
+lazy from shutil import which
 
 # The pager is a shell command. If it cannot be run (126, 127), nothing has read the output, so cat prints it.
 # Ctrl-C is the pager's to handle: the shell must not end before it.
@@ -36,8 +38,6 @@ def paged() -> Iterator[None]:
 
 
 def _find_pager() -> str:
-    from shutil import which
-
     for variable in ("DSEARCH_PAGER", "PAGER"):
         if variable in os.environ:
             return os.environ[variable].strip()
@@ -46,8 +46,6 @@ def _find_pager() -> str:
 
 @contextmanager
 def _running(command: str) -> Iterator[_PagerInput]:
-    import subprocess  # only a terminal pays for it
-
     sys.stdout.flush()
     # F: quit if it all fits on one screen. R: show colour. X: leave the text on the screen.
     environment = {"LESS": "FRX", **os.environ}

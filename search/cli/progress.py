@@ -4,14 +4,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
 
 import click
 
 from search.cli.terminal import note
-
-if TYPE_CHECKING:
-    from indexer.writer import Writer
+lazy from indexer.writer import Writer
 
 _BAR_FROM_BYTES = 16 << 20
 
@@ -23,7 +20,7 @@ def progress_bar(total_bytes: int, *, quiet: bool = False) -> Iterator[Callable[
         yield bar.update
 
 
-def index_with_progress(writer: "Writer", *, rebuild: bool = False, quiet: bool = False) -> None:
+def index_with_progress(writer: Writer, *, rebuild: bool = False, quiet: bool = False) -> None:
     writer.index(rebuild=rebuild, progress=partial(progress_bar, quiet=quiet))
     if writer.created_index and not quiet:
         note(f"Created the index {writer.address}.")

@@ -52,7 +52,9 @@ class _Retyped:
         for _, start, end, new_start, new_end in words.get_opcodes():
             ours, theirs = old[start:end], new[new_start:new_end]
             if len(ours) == len(theirs):
-                pieces += map(_TokenEdit, chain.from_iterable(ours), chain.from_iterable(theirs))
+                pieces += map(
+                    _TokenEdit, chain.from_iterable(ours), chain.from_iterable(theirs), strict=False
+                )
             else:
                 pieces.append(
                     _TokenEdit(*(joined_tokens(list(map("".join, side))) for side in (ours, theirs)))
@@ -63,7 +65,7 @@ class _Retyped:
     def edits(self) -> set[_TokenEdit]:
         return {piece for piece in self.pieces if piece.old != piece.new}
 
-    def up_to(self, offer: Offer) -> "_Retyped":
+    def up_to(self, offer: Offer) -> _Retyped:
         """From the old signature to the one that the name had at some time between."""
         after = max(offer.signatures, key=lambda text: similarity(text, self.after), default=self.before)
         return _Retyped(self.old, offer, self.before, after)

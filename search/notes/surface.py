@@ -37,7 +37,7 @@ class Offer:
     """Its classes and its name. Empty for the file itself."""
     kind: str
     is_public: bool
-    parent: "Offer | None" = None
+    parent: Offer | None = None
     declarations: list[Declaration] = field(default_factory=list)
     text: Text = field(default_factory=list)
     is_aliased: bool = False

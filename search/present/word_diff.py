@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
+lazy from difflib import SequenceMatcher  # a plain search picks out no words
 
 from indexer.diff.similarity import pair_lines, shared_start
 from indexer.model import Mark
@@ -128,8 +129,6 @@ def _make_line(lines: Lines, number: int, counterpart: int | None, as_written: b
 
 def _changed_spans(text: str, other: str) -> list[Span]:
     """Only the words after the common start are aligned, and only so many, whatever the line's length."""
-    from difflib import SequenceMatcher  # a plain search picks out no words
-
     own, others = _TOKEN.findall(text), _TOKEN.findall(other)
     same = next(
         (at for at, pair in enumerate(zip(own, others, strict=False)) if pair[0] != pair[1]),

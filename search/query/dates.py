@@ -23,7 +23,7 @@ def parse_period(text: str) -> tuple[int, int]:
             return _calendar_span(*(int(part) for part in calendar.groups() if part))
         exact = datetime.fromisoformat(text.upper())
         moment = int(exact.replace(tzinfo=exact.tzinfo or UTC).timestamp())
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise BadQuery(f"cannot read {text!r} as a date; write 2025, 2025-08, 2025-08-13 or 30d") from None
     return moment, moment
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from fnmatch import translate
 from functools import partial
-from typing import TYPE_CHECKING
 
 from indexer.errors import BadQuery
 from indexer.index.interface import (
@@ -31,9 +30,7 @@ from search.query.query import Query
 from search.query.repositories import Repositories
 from search.verdicts.finding import Finding
 from search.verdicts.rule import Verdict
-
-if TYPE_CHECKING:
-    from search.query.ranges import CommitRange
+lazy from search.query.ranges import CommitRange
 
 _NOT_LITERAL = re.compile(r"\[.*\]|[*?/]", re.DOTALL)
 _ANY_PATHS = ("a", "b/c.d")  # only a glob for everything matches both
@@ -88,12 +85,10 @@ class Filters:
         terms = (term for name in self._query.repos for _, term in self._repositories.terms(name))
         return {term.partition("\t")[0] for term in terms} or self._index.vocabulary(Field.REPO)
 
-    def _find_range(self, start_tag: str, end_tag: str) -> "CommitRange | None":
+    def _find_range(self, start_tag: str, end_tag: str) -> CommitRange | None:
         text = self._query.range
         if not (text or start_tag or end_tag):
             return None
-        from search.query.ranges import CommitRange  # few searches need the graph
-
         if not text:
             return CommitRange(self._repositories, self._repos(), start_tag, end_tag)
         if start_tag or end_tag:

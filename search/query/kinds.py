@@ -20,6 +20,7 @@ from search.verdicts.finding import Finding
 from search.verdicts.moves import with_moves_between_files
 from search.verdicts.rule import Verdict
 from search.verdicts.symbol import judge_symbol
+lazy from search.query.regex import RegexMatcher, has_capital  # only this kind of query pays for RE2
 
 # A bare hash, a built-from revision, or the address of a commit on the web.
 _HASH = re.compile(r"(?:\S*(?:@|/commits?/|[;?]h=))?([0-9a-f]{4,64}|r\d{1,12})(?:[#?/]\S*)?", re.IGNORECASE)
@@ -175,8 +176,6 @@ def make_matcher(query: Query) -> Matcher:
     text = checked_text(query)
     if not query.regex:
         return TextMatcher(text, case_sensitive=is_case_sensitive(query))
-    from search.query.regex import RegexMatcher, has_capital  # only this kind of query pays for RE2
-
     sensitive = has_capital(text) if query.case_sensitive is None else query.case_sensitive
     return RegexMatcher(text, case_sensitive=sensitive)
 

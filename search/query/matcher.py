@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Protocol
 
+lazy import re2  # it scans at three times the speed of `re`, and without the GIL
+
 from indexer.index.interface import MANY_TERMS, AnyOf, Field, Index, Prefilter
 from indexer.index.words import ESCAPES, WORD_CHARACTER, find_plain_terms, fold, follows_escape, joins_word
 
@@ -70,8 +72,6 @@ class TextMatcher:
         return lambda data: quick(data) and strict(data)
 
     def _scanner(self, pattern: bytes) -> Prefilter:
-        import re2  # it scans at three times the speed of `re`, and without the GIL
-
         options = re2.Options()
         options.case_sensitive, options.encoding = self._case_sensitive, re2.Options.Encoding.LATIN1
         options.log_errors = False

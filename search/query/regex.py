@@ -73,7 +73,7 @@ def _required_fragments(pattern: str) -> list[set[str]]:
     try:
         with warnings.catch_warnings(action="ignore"):
             return _in_sequence(python_parser.parse(pattern))
-    except (re.error, RecursionError, OverflowError):
+    except re.error, RecursionError, OverflowError:
         return []
 
 

@@ -1,6 +1,7 @@
 """Other queries that may find what this one did not."""
 
 import re
+lazy from difflib import get_close_matches
 
 from indexer.index.interface import Field, Index
 from indexer.index.words import fold
@@ -47,8 +48,6 @@ def _holding_a_part(index: Index, field: Field, word: str) -> set[str]:
 
 
 def _nearest(word: str, known: set[str]) -> list[str]:
-    from difflib import get_close_matches
-
     spelled = {fold(term): term for term in sorted(known)}
     word, slack = fold(word), max(2, len(word) // 4)
     letters = set(word)

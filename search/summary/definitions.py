@@ -26,8 +26,8 @@ class Definition:
     """Of its overloads, as far as they were seen. It ends with the last."""
     end: Commit | None = None
     last_edit: Edit | None = None
-    successor: "Definition | None" = None
-    predecessor: "Definition | None" = None
+    successor: Definition | None = None
+    predecessor: Definition | None = None
     doubts: list[Doubt] = field(default_factory=list)
     """Since it was last seen. Once it has ended, they are about that end."""
     lines: list[DiffLines] = field(default_factory=list)

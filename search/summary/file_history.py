@@ -16,9 +16,7 @@ _Change = tuple[Commit, FileChange]
 class FileVersion:
     """Few keep their text, or memory would grow with commits times lines. The rest patch it anew."""
 
-    def __init__(
-        self, commit: Commit, file: FileChange, base: "FileVersion | None", patched: Patched
-    ) -> None:
+    def __init__(self, commit: Commit, file: FileChange, base: FileVersion | None, patched: Patched) -> None:
         self.commit, self.file, self.places = commit, file, patched.places
         self._base = base
         self._depth: int = base._depth + 1 if base else 0

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
+lazy from difflib import SequenceMatcher  # few searches get here
 
 Text = list[str | None]
 """None is a line that no diff has shown."""
@@ -68,8 +69,6 @@ def _stretch_for(text: Text, shown: list[str], start: int, done: int) -> tuple[i
 
 
 def _matching_blocks(lines: list[str], text: Text) -> Sequence[tuple[int, int, int]]:
-    from difflib import SequenceMatcher  # few searches get here
-
     return SequenceMatcher(None, lines, text, autojunk=False).get_matching_blocks()[:-1]
 
 

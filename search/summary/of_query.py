@@ -16,6 +16,7 @@ from search.summary.lookups import BodyLookup, DeclarationLookup
 from search.summary.main_line import MainLine
 from search.summary.names import parse_name
 from search.summary.subject import Subject
+lazy from search.summary.body import find_body_history  # few searches need it
 
 LIKELIEST_FEW = 3
 
@@ -101,8 +102,6 @@ class QuerySummary:
     def _body_lookups(self) -> list[Lookup]:
         if not self._query.body:
             return []
-        from search.summary.body import find_body_history  # few searches need it
-
         histories = [
             find_body_history(self._main_line, definition)
             for subject in self._of_name

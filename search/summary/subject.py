@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from indexer.model import Commit, FileChange
 from search.query.dates import iso_time
-
-if TYPE_CHECKING:
-    from search.summary.definitions import Definition
+lazy from search.summary.definitions import Definition
 
 
 class State(StrEnum):
@@ -65,13 +63,13 @@ class Subject(NamedTuple):
     doubts: Sequence[Doubt] = ()
     """Why the state is unknown, the likeliest first."""
     remark: str = ""
-    later: Sequence["Subject"] = ()
+    later: Sequence[Subject] = ()
     """What it became, through each rename. A name that is only known from uses has no path."""
     files: frozenset[str] = frozenset()
     """For a module: the paths whose history is its own."""
     lines: Sequence[DiffLines] = ()
     """For a declared name: those that changed its declaration. None at all, where it only moved."""
-    definitions: Sequence["Definition"] = ()
+    definitions: Sequence[Definition] = ()
 
     @property
     def row(self) -> Summary:

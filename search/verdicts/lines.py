@@ -148,11 +148,11 @@ class Lines:
             starts[at] = starts.get(earlier, at)
         return starts
 
-    def block(self, number: int) -> "Block":
+    def block(self, number: int) -> Block:
         return self._blocks[number]
 
     @cached_property
-    def _blocks(self) -> dict[int, "Block"]:
+    def _blocks(self) -> dict[int, Block]:
         blocks: dict[int, Block] = {}
         for at, start in self._edit_starts.items():
             block = blocks[at] = blocks.get(start) or Block(start, [], [])

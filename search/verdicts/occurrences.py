@@ -6,6 +6,7 @@ from typing import NamedTuple
 from indexer.model import FileChange
 from search.query.matcher import Matcher
 from search.verdicts.lines import Lines
+lazy from indexer.sites.markup import named_in_markup  # its patterns take milliseconds to compile
 
 _NAME = re.compile(r"\w+(?:(?:::|\.)~?\w+)*")
 
@@ -55,8 +56,6 @@ def _count_as_read(lines: Lines, number: int, matcher: Matcher) -> int:
 
 
 def _is_in_link(markup: str, matcher: Matcher) -> bool:
-    from indexer.sites.markup import named_in_markup  # its patterns take milliseconds to compile
-
     return bool(matcher.spans(named_in_markup(markup)))
 
 

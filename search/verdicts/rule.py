@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any
 
 from indexer.diff.similarity import similarity
 
-_Line = TypeVar("_Line")
 _MOST_LINES_TRIED = 3
 _MUCH_THE_SAME = 0.7
 
@@ -32,13 +31,13 @@ def decide(*, removed: bool, added: bool) -> Verdict:
     return Verdict.MOVED
 
 
-def pick_before_and_after(
-    removed: Sequence[_Line],
-    added: Sequence[_Line],
-    text: Callable[[_Line], str],
-    is_one_edit: Callable[[_Line, _Line], bool],
-    weakness: Callable[[_Line], Any] = lambda _: 0,
-) -> tuple[_Line | None, _Line | None]:
+def pick_before_and_after[Line](
+    removed: Sequence[Line],
+    added: Sequence[Line],
+    text: Callable[[Line], str],
+    is_one_edit: Callable[[Line, Line], bool],
+    weakness: Callable[[Line], Any] = lambda _: 0,
+) -> tuple[Line | None, Line | None]:
     """The least weak removed line that was replaced, and what replaced it. Failing that, one line alone.
 
     A line replaces another if both are in one edit, or if it is much the same line in another place.

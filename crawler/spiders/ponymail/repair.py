@@ -22,7 +22,7 @@ def damaged_charset(raw: bytes) -> str | None:
     charset = declared[1].decode()
     try:
         is_utf8 = "\ufffd".encode(charset, "replace") == _REPLACEMENT
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         return None
     return None if is_utf8 or charset.lower().endswith("ascii") else charset
 

@@ -153,7 +153,7 @@ class Connection:
         except opensearchpy.TransportError as error:
             described = error.info.get("error") if isinstance(error.info, dict) else None
             raise self.refusal(int(error.status_code), described) from None
-        except (opensearchpy.SerializationError, UnicodeDecodeError):
+        except opensearchpy.SerializationError, UnicodeDecodeError:
             reply = None
         if not isinstance(reply, dict):
             raise ClusterError(f"{self.address} does not answer as OpenSearch does")

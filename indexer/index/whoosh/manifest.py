@@ -7,6 +7,7 @@ import stat
 import zlib
 from pathlib import Path
 from typing import NamedTuple
+lazy from shutil import rmtree  # searches load this module too
 
 from indexer.errors import IndexUnusable, StoreUnusable
 from indexer.index.interface import VERSION, Totals
@@ -103,7 +104,7 @@ def load_manifest(folder: Path, store: Store) -> Manifest:
         raise StoreUnusable(f"{folder.parent} has an index but no store; restore it, or delete {folder}")
     try:
         manifest = _parse_manifest(checksum, text)
-    except (ValueError, TypeError, AttributeError):
+    except ValueError, TypeError, AttributeError:
         raise IndexUnusable("the index's list of files is damaged") from None
     if manifest.store != store.fingerprint(manifest.indexed_through):
         raise IndexUnusable("the index was built from other mail than the store holds")
@@ -133,7 +134,7 @@ def load_usable(folder: Path, store: Store) -> Manifest | None:
             segments=[check_segment(folder, entry) for entry in manifest.segments],
             lineage=[check_segment(folder, entry) for entry in manifest.lineage],
         )
-    except (IndexUnusable, PermissionError):
+    except IndexUnusable, PermissionError:
         return None
 
 
@@ -145,8 +146,6 @@ def save_manifest(folder: Path, manifest: Manifest) -> None:
 
 def sweep(folder: Path, keep: list[SegmentEntry]) -> None:
     """Delete merged segments, and what a killed writer left."""
-    from shutil import rmtree  # searches load this module too
-
     kept = {entry.name for entry in keep}
     for path in folder.iterdir():
         if _SEGMENT_NAME.fullmatch(path.name) and path.name not in kept:

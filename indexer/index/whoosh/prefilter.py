@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, compress, islice
+lazy from concurrent.futures import ThreadPoolExecutor
 
 from indexer.index.interface import Prefilter
 from indexer.index.whoosh.segment.reader import Segment, damage_as_error
@@ -21,8 +22,6 @@ def apply_prefilter(places: Iterator[Place], prefilter: Prefilter) -> Iterator[P
         yield from compress([place], _test(prefilter, _read([place])))
     size = _TESTED_SINGLY
     while batch := list(islice(places, size := min(2 * size, _BATCH))):
-        from concurrent.futures import ThreadPoolExecutor
-
         shares = [_read(batch[at : at + _SHARE]) for at in range(0, len(batch), _SHARE)]
         with ThreadPoolExecutor(_THREADS) as pool:
             passed = list(chain.from_iterable(pool.map(partial(_test, prefilter), shares)))

@@ -42,7 +42,7 @@ class WhooshIndex:
             self._opened = opened.pop_all()
 
     @classmethod
-    def open(cls, store: Store, *, thoroughly: bool = False) -> "WhooshIndex":
+    def open(cls, store: Store, *, thoroughly: bool = False) -> WhooshIndex:
         """Raises IndexUnusable. Segments that a writer merges away meanwhile are no fault."""
         folder = index_folder(store.home)
         manifest = load_manifest(folder, store)

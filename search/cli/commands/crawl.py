@@ -14,6 +14,8 @@ from search.cli.options import csv_option, current_home, current_index, data_opt
 from search.cli.terminal import EXIT_ERROR, note, report_error
 from search.cli.writing import finish_writing
 from search.query.dates import iso_month, parse_period
+lazy from crawler.launch import crawl
+lazy from crawler.run import Run
 
 _BAR_WIDTH = 20
 _CLEAR_LINE = "\r\x1b[K"
@@ -101,9 +103,6 @@ def command(
 
 def _crawl(writer: Writer, jobs: list[Job], terminal: _Terminal) -> bool:
     # Scrapy takes a quarter of a second to load, which --help and a locked-out run need not pay.
-    from crawler.launch import crawl
-    from crawler.run import Run
-
     run = Run(writer, terminal)
     try:
         crawl(run, jobs)

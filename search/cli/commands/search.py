@@ -2,6 +2,7 @@
 
 import sys
 from typing import Any, NoReturn
+lazy from difflib import get_close_matches
 
 import click
 
@@ -93,6 +94,4 @@ def _suggestions(answer: Answer) -> list[list[str]]:
     searches = [["search", text] if text in commands else [text] for text in answer.suggestions()]
     if answer.coverage.changes or answer.query.text in commands:
         return searches
-    from difflib import get_close_matches
-
     return [*([name] for name in get_close_matches(answer.query.text or "", commands, 1, 0.8)), *searches]

@@ -8,6 +8,7 @@ from search.cli.options import current_home, current_index, data_options
 from search.cli.terminal import EXIT_ERROR
 from search.cli.text.style import paint, say
 from search.present.wording import counted
+lazy from indexer.verify import verify  # brings the mail parsers
 
 
 @click.command("verify", short_help="Check the store and the index against each other.")
@@ -19,8 +20,6 @@ def command() -> None:
     Example:
       dsearch verify
     """
-    from indexer.verify import verify  # brings the mail parsers
-
     home = current_home()
     checked = verify(home, current_index())
     for fault in checked.faults:

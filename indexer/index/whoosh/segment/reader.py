@@ -30,7 +30,7 @@ def damage_as_error() -> Iterator[None]:
     """Bytes that rotted in place, where no checksum was due, make pickles raise anything."""
     try:
         yield
-    except (MemoryError, IndexUnusable):
+    except MemoryError, IndexUnusable:
         raise
     except Exception as error:
         raise IndexUnusable(f"a file of the index cannot be read ({error})") from error
