@@ -47,6 +47,8 @@ class Mark(StrEnum):
     REAL = "r"
     REPEATED = "e"
     """A real change in a menu or tooltip, which repeats one made elsewhere."""
+    SITEWIDE = "s"
+    """A real change that many pages of the deploy share."""
     CANCELLED = "n"
     REARRANGED = "m"
     """Cancelled, but the page reads differently because it moved or its spacing changed."""
@@ -69,7 +71,7 @@ class Role(IntEnum):
 
 
 class Rendering(NamedTuple):
-    """A page's hunks as its reader sees them. `text` and `marks` go line for line with the hunks."""
+    """A page's hunks as its reader sees them. `text` and `marks` go line for line with `compared_hunks`."""
 
     generator: str
     """Empty for markup that people write, which has no marks either."""
@@ -78,6 +80,18 @@ class Rendering(NamedTuple):
     marks: str
     declared: dict[int, str]
     """The qualified name that a changed line declares, by line."""
+    hunks: str = ""
+    """For a page of any generator: a diff of its paragraphs, which are not the file's lines."""
+    synopsis: str = ""
+    """For a page that came or went: its title and first words."""
+
+
+class SharedEdit(NamedTuple):
+    """A sitewide edit, as one of its pages has it."""
+
+    before: str
+    after: str
+    pages: int
 
 
 class FileChange(NamedTuple):
@@ -113,6 +127,10 @@ class FileChange(NamedTuple):
     @property
     def has_no_diff(self) -> bool:
         return not self.complete and not self.hunks
+
+    @property
+    def compared_hunks(self) -> str:
+        return (self.rendering and self.rendering.hunks) or self.hunks
 
     @property
     def only_moved(self) -> bool:
@@ -190,6 +208,7 @@ class Commit(NamedTuple):
     """What it was merged from, if from more than itself. Only `indexer.copies` reads this."""
     noise_rules_failed: bool = False
     """A rule raised an error on it, so its generated pages are compared as written."""
+    sitewide: tuple[SharedEdit, ...] = ()
     parents: tuple[str, ...] = ()
     """As far as the mail names them, which is mostly for a merge alone."""
     description: str = ""
@@ -216,7 +235,7 @@ class Commit(NamedTuple):
     @property
     def revision(self) -> str:
         """The hash in `built_from`."""
-        return self.built_from.partition("@")[2]
+        return self.built_from.rpartition("@")[2]
 
     @property
     def own_files(self) -> tuple[FileChange, ...]:
@@ -250,8 +269,6 @@ class Push(NamedTuple):
     """The commits that the ref gained, parents first."""
     dropped: tuple[str, ...] = ()
     """Those that it lost."""
-    discarded: tuple[str, ...] = ()
-    """Those of them that no other ref holds."""
     creates: bool = False
     deletes: bool = False
     is_implied: bool = False

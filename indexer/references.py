@@ -21,11 +21,12 @@ PULL_REQUEST_URL = (
     r"https?://[^\s/]++/(?:[^\s/]++/){0,9}?(?P<repo>[\w.-]++)/(?:-/)?(?:pull|pulls|merge_requests|issues)/"
 )
 _NUMBER = rf"(?:(?:[\w.-]++/[\w.-]++)?#|{PULL_REQUEST_URL}|gh-)(?P<number>\d{{1,9}})\b"
-_TARGET = (
-    rf"(?:(?:of|from|the|commit|pr|pull request|change)[: ]++)*+(?:{_NUMBER}|(?P<hash>[0-9a-f]{{7,64}})\b)"
-)
-# Only as a statement: "we may revert #12" reverts nothing.
-_SENTENCE_START = r"(?:^[\W_]{0,9}|[.\]:(] ?)(?:this (?:is a |\w++ )??)?"
+_FILLER = r"(?:(?:of|from|the|commits?|prs?|pull request|change)[: ]++)*+"
+_TARGET = rf"{_FILLER}(?:{_NUMBER}|(?P<hash>[0-9a-f]{{7,64}})\b)"
+# Only as a statement: "we may revert #12" reverts nothing. It starts a paragraph, an item, or a sentence.
+_TITLE_START = r"\A(?:\[[^\]\n]*+\] ?|[\w()-]++: )*+"
+_SENTENCE_START = rf"(?:{_TITLE_START}|\n\n\s*+|^ *+[-*(] ?|[.!]\s++|(?<=\")\n)(?:this (?:is a |\w++ )??)?"
+_MORE_TARGETS = r"(?P<more>(?:,?\s++(?:and\s++)?(?:#\d{1,9}|[0-9a-f]{7,64})\b){0,20})"
 
 _OWN_NUMBER = (
     # Add the gear (#12)
@@ -37,7 +38,7 @@ _OWN_NUMBER = (
     r"^See merge request \S*!(?P<number>\d{1,9})",
 )
 _ACTIONS = (
-    (Relation.REVERTS, rf"{_SENTENCE_START}revert(?:s|ed|ing)?:?\s++{_TARGET}"),
+    (Relation.REVERTS, rf"{_SENTENCE_START}revert(?:s|ed|ing)?:?\s++{_TARGET}{_MORE_TARGETS}"),
     # Revert "Add the gear (#12)" (#13)
     (Relation.REVERTS, r'\A(?:\[[^\]\n]*+\] ?)*+Revert ".*\(#(?P<number>\d{1,9})\)"(?!")'),
     (Relation.PICKS, rf"{_SENTENCE_START}(?:cherry[- ]?pick|backport)(?:s|ed|ing)?:?\s++{_TARGET}"),
@@ -69,3 +70,4 @@ def _targets(pattern: str, message: str) -> Iterator[str]:
     for found in re.finditer(pattern, message, _FLAGS):
         groups = found.groupdict()
         yield f"#{groups['number']}" if groups.get("number") else groups["hash"].lower()
+        yield from re.findall(r"#\d+|[0-9a-f]{7,}", (groups.get("more") or "").lower())

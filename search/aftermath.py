@@ -1,5 +1,6 @@
 """What happened to a commit after it was pushed: its release, and the commits that revert or copy it."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -38,9 +39,21 @@ def _later_commits(
     for other in map(repositories.with_standing, index.candidates(selection, oldest_first=True)):
         # A hash means one commit anywhere, but a pull request's number only within its repository.
         is_in_same_repository = commit.repo in (other.repo, repositories.of(other))
-        relation = _relation(other, commit, number if is_in_same_repository else "")
+        means_this = is_in_same_repository and not _means_another_repository(other, commit, number)
+        relation = _relation(other, commit, number if means_this else "")
         if relation and not other.discarded and other.hash != commit.hash:
             yield relation, other._replace(files=())
+
+
+def _means_another_repository(later: Commit, commit: Commit, number: str) -> bool:
+    """As `other/name#12` does. Mail may call a repository otherwise, but a revert also quotes the title."""
+    names = re.findall(rf"([\w.-]*)(?:#|/pull/){number[1:]}\b", later.message) if number else []
+    is_named = any(name in ("", later.repo) or name.upper() == "PR" for name in names)
+    return (
+        bool(names)
+        and not is_named
+        and commit.subject.removesuffix(f"({number})").strip() not in later.message
+    )
 
 
 def _relation(later: Commit, commit: Commit, number: str) -> Relation | None:

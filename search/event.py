@@ -28,6 +28,7 @@ class Event(NamedTuple):
     def deciding(self) -> list[Finding]:
         """The findings that the verdict rests on: the page asked for, else declarations, else all."""
         findings = _prefer(self.unfiltered, lambda finding: finding.verdict != Verdict.NOISE)
+        findings = _prefer(findings, lambda finding: finding.verdict != Verdict.SITEWIDE)
         findings = _prefer(findings, lambda finding: not finding.is_left_out)
         findings = _prefer(findings, lambda finding: not finding.of_symbol)
         findings = _prefer(findings, lambda finding: finding.declared)
@@ -40,6 +41,11 @@ class Event(NamedTuple):
             f.verdict == Verdict.UNKNOWN and f.file.complete and not f.file.ambiguous_lines
             for f in self.findings
         )
+
+    @property
+    def is_only_sitewide(self) -> bool:
+        """A page changed, but only as most others did."""
+        return all(finding.verdict == Verdict.SITEWIDE and not finding.of_symbol for finding in self.findings)
 
     @property
     def verdict(self) -> Verdict:

@@ -16,7 +16,7 @@ _FILES = Commit._fields.index("files")
 def without_indexing(commit: Commit) -> Commit:
     """Without what depends on when and where it was indexed, so that equal commits compare equal."""
     files = tuple(file._replace(rendering=None) if file.rendering else file for file in commit.files)
-    return commit._replace(arrival=0, noise_rules_failed=False, files=files)
+    return commit._replace(arrival=0, noise_rules_failed=False, sitewide=(), files=files)
 
 
 def with_originals(commit: Commit, copies: Iterable[Commit]) -> Commit:

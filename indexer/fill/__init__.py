@@ -10,7 +10,7 @@ from indexer.errors import DsearchError
 from indexer.fill.clone import Clone, open_clone
 from indexer.fill.diffs import FillResult, add_unposted, complete_commits
 from indexer.fill.refs import store_refs
-from indexer.fill.repositories import HeldRepository, find_repositories
+from indexer.fill.repositories import find_repositories, new_repository
 from indexer.index.engines import open_index
 from indexer.writer import Writer
 
@@ -32,7 +32,10 @@ def fill_from_clone(
         completed = complete_commits(writer, index, clone, result)
         repositories = find_repositories(index, clone, completed, repo)
         if whole and not repositories:
-            repositories = [HeldRepository(clone.names.repo, "")]
+            repositories = [new_repository(index, clone, repo)]
+            result.remarks += ["If its mail calls it otherwise, start again with that name as --repo."] * (
+                not repo
+            )
         if not repositories:
             result.remarks.append('No commit of this clone is held; "dsearch fill --all" adds them.')
             return result

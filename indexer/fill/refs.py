@@ -20,8 +20,9 @@ def store_refs(writer: Writer, index: Index, clone: Clone, repositories: Sequenc
     default = BRANCHES + clone.names.default_branch
     new_tags = set()
     for held in repositories:
-        evidence = [told for told in index.lineage(held.repo).evidence() if told.is_from_clone]
-        known = {told.hash for told in evidence if isinstance(told, Parents)}
+        evidence = index.lineage(held.repo).evidence()
+        pushes = [told for told in evidence if isinstance(told, Push)]
+        known = {told.hash for told in evidence if isinstance(told, Parents) and told.is_from_clone}
         parents = [
             Parents(
                 held.repo, digits[:HASH_DIGITS], tuple(parent[:HASH_DIGITS] for parent in ancestor.parents)
@@ -35,19 +36,24 @@ def store_refs(writer: Writer, index: Index, clone: Clone, repositories: Sequenc
             for ref, digits in tips.items()
             if held == repositories[0] or ref.startswith(TAGS)
         ]
-        refs = list(_changed(found, [told for told in evidence if isinstance(told, Push)], now))
+        refs = list(_changed(found, pushes, now, {digits[:HASH_DIGITS] for digits in history}))
         new_tags |= {ref.ref for ref in refs if ref.ref.startswith(TAGS) and ref.new}
         for mail in from_clone.lineage_as_mails(held.repo, held.full_repo, refs, parents):
             writer.add(mail, url=from_clone.URL)
     return len(new_tags)
 
 
-def _changed(found: list[Push], earlier: list[Push], now: Push) -> Iterator[Push]:
-    """A tag that is gone was deleted, unless this clone was made without any."""
-    in_turn = sorted(earlier, key=lambda push: push.filled_at)
-    last = {push.ref: (push.new, push.is_default) for push in in_turn if push.full_repo == now.full_repo}
-    yield from (push for push in found if last.get(push.ref) != (push.new, push.is_default))
+def _changed(found: list[Push], earlier: list[Push], now: Push, in_clone: set[str]) -> Iterator[Push]:
+    """A tag that is gone was deleted, unless this clone lacks its commit or was made without any tags."""
+    fills = sorted((push for push in earlier if push.is_from_clone), key=lambda push: push.filled_at)
+    last = {push.ref: (push.new, push.is_default) for push in fills if push.full_repo == now.full_repo}
+    # An unchanged branch is news too, if a mail has since said that it lost commits.
+    last_fill = max((push.filled_at for push in fills if push.is_default), default=0) // 10**9
+    is_doubted = any(push.dropped and push.date > last_fill for push in earlier)
+    for push in found:
+        if last.get(push.ref) != (push.new, push.is_default) or (push.is_default and is_doubted):
+            yield push
     tags = {push.ref for push in found if push.ref.startswith(TAGS)}
     for ref, (commit, _) in last.items():
-        if tags and commit and ref.startswith(TAGS) and ref not in tags:
+        if tags and commit in in_clone and ref.startswith(TAGS) and ref not in tags:
             yield now._replace(ref=ref)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from indexer.errors import DsearchError
 from indexer.fill.clone import Clone
 from indexer.index.interface import Field, Index, Selection
 from indexer.model import Commit
@@ -32,5 +33,18 @@ def find_repositories(
     found: dict[str, HeldRepository] = {}
     for commit in sorted(shared, key=lambda commit: (commit.repo != wanted, -commit.date)):
         found.setdefault(commit.repo, HeldRepository(commit.repo, commit.full_repo))
-    first = [HeldRepository(named, "")] if named and named not in found else []
-    return [*first, *found.values()]
+    if named and found and named not in found:
+        raise DsearchError(f"the clone's commits are held as {next(iter(found))!r}, not as {named!r}")
+    if named and not found and named in index.vocabulary(Field.REPO):
+        return [HeldRepository(named, "")]  # its mail may all be newer than the clone
+    return list(found.values())
+
+
+def new_repository(index: Index, clone: Clone, named: str) -> HeldRepository:
+    name = named or clone.names.repo
+    if name in index.vocabulary(Field.REPO):
+        raise DsearchError(
+            f"a repository {name!r} is held, but none of its commits is in this clone; "
+            "give this one's name with --repo"
+        )
+    return HeldRepository(name, "")

@@ -22,7 +22,18 @@ from indexer.index.interface import (
     reference_term,
 )
 from indexer.index.words import find_terms, fold, split_name
-from indexer.model import CLIP, Commit, Extent, FileChange, Mark, Provenance, Rendering, Status, path_ending
+from indexer.model import (
+    CLIP,
+    Commit,
+    Extent,
+    FileChange,
+    Mark,
+    Provenance,
+    Rendering,
+    SharedEdit,
+    Status,
+    path_ending,
+)
 from indexer.references import find_references
 from indexer.store.packing import pack
 
@@ -48,6 +59,8 @@ class Facts(NamedTuple):
     flaws: int
     """The sum of CLIPPED, STRIPPED and the other flags above, as far as they apply."""
     arrival: int
+    clipped_pages: int
+    """Generated pages whose change is unknown, since it may lie past a clip."""
 
 
 def find_facts(commit: Commit) -> Facts:
@@ -65,10 +78,17 @@ def find_facts(commit: Commit) -> Facts:
         flaws |= MAYBE_SHALLOW
     for file in files:
         flaws |= CLIPPED * (CLIP in file.hunks) | STRIPPED * file.stripped | REWRITTEN * file.rewritten
-    return Facts(commit.date, commit.position, gap, flaws, commit.arrival)
+    return Facts(commit.date, commit.position, gap, flaws, commit.arrival, sum(map(_is_unknown_page, files)))
 
 
-def sum_facts(dates: Collection[int], gaps: Mapping[int, int], flaws: Mapping[int, int]) -> Totals:
+def _is_unknown_page(file: FileChange) -> bool:
+    marks = file.rendering.marks if file.rendering and file.status == Status.MODIFIED else ""
+    return Mark.CLIPPED in marks and Mark.REAL not in marks and Mark.REPEATED not in marks
+
+
+def sum_facts(
+    dates: Collection[int], gaps: Mapping[int, int], flaws: Mapping[int, int], clipped_pages: int
+) -> Totals:
     """From at least the first and last date, and the number of commits with each value of a fact."""
     cut = {gap: count for gap, count in gaps.items() if gap not in (WHOLE, ANNOUNCED)}
     return Totals(
@@ -79,6 +99,7 @@ def sum_facts(dates: Collection[int], gaps: Mapping[int, int], flaws: Mapping[in
         files_without_diff=sum(gap * count for gap, count in cut.items()),
         announced_commits=gaps.get(ANNOUNCED, 0),
         clipped_commits=sum(count for flaw, count in flaws.items() if flaw & CLIPPED),
+        clipped_pages=clipped_pages,
         rewritten_commits=sum(count for flaw, count in flaws.items() if flaw & REWRITTEN),
         unfiltered_commits=sum(count for flaw, count in flaws.items() if flaw & NOISE_RULES_FAILED),
         unchecked_commits=sum(count for flaw, count in flaws.items() if flaw & MAYBE_SHALLOW),
@@ -110,6 +131,8 @@ def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:
             )
             changed.update(rendering.declared.values())
             noise.update(_lines_marked(file, rendering, _NOISE_MARKS))
+            if rendering.hunks:
+                noise.update("<".join(_CHANGED_LINE.findall(file.hunks)).split("<"))
         else:
             changed.update(_CHANGED_LINE.findall(file.hunks))
             if rendering:
@@ -177,7 +200,7 @@ def _lines_marked(file: FileChange, rendering: Rendering, marks: frozenset[str])
     if marks.isdisjoint(rendering.marks):
         return ()
     wanted = list(map(marks.__contains__, rendering.marks))
-    parts = "<".join(compress(file.hunks.split("\n"), wanted)).split("<")
+    parts = "<".join(compress(file.compared_hunks.split("\n"), wanted)).split("<")
     return chain(parts, compress(rendering.text.split("\n"), wanted))
 
 
@@ -198,7 +221,9 @@ def pack_commit(commit: Commit) -> bytes:
         fields[_HUNKS] = len(file.hunks)
         if file.rendering:
             texts.append(file.rendering.text)
-            fields[_RENDERING] = {**file.rendering._asdict(), "text": len(file.rendering.text)}
+            texts.append(file.rendering.hunks)
+            lengths = {"text": len(file.rendering.text), "hunks": len(file.rendering.hunks)}
+            fields[_RENDERING] = file.rendering._asdict() | lengths
         files.append(fields)
     stated = {name: value for name, value in commit._asdict().items() if value != _DEFAULTS.get(name)}
     head = _to_json({**stated, "files": files})
@@ -213,12 +238,15 @@ def decode_commit(unpacked: bytes) -> Commit:
         start, end = end, end + fields[_HUNKS]
         fields[_HUNKS] = texts[start:end]
         if rendering := fields[_RENDERING]:
-            start, end = end, end + rendering["text"]
-            rendering["text"] = texts[start:end]
+            for name in ("text", "hunks"):
+                start, end = end, end + rendering[name]
+                rendering[name] = texts[start:end]
             rendering["declared"] = {int(line): name for line, name in rendering["declared"].items()}
             fields[_RENDERING] = Rendering(**rendering)
         for place in _TUPLES_OF_FILE:
             fields[place] = tuple(fields[place])
         files.append(FileChange._make(fields))
     commit["files"] = files
+    if "sitewide" in commit:
+        commit["sitewide"] = list(map(SharedEdit._make, commit["sitewide"]))
     return Commit(**_as_tuples(commit))

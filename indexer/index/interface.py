@@ -119,6 +119,8 @@ class Totals(NamedTuple):
     """A noise rule failed on them, so their noise shows as changes."""
     unchecked_commits: int = 0
     """Version 0.1 filled them, and they only add files. So did a shallow clone's oldest commit."""
+    clipped_pages: int = 0
+    """Changes to generated pages that are unknown, since they may lie past a clip."""
 
 
 NotUnderstood = list[tuple[int, str]]

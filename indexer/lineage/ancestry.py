@@ -65,7 +65,11 @@ class Ancestry:
         return found
 
     def doubt(self, commit: str) -> int:
-        """Commits first seen before this step may lie before it too, though they are not reachable."""
+        """Commits first seen before this step may lie before it too, though they are not reachable.
+
+        A branch that push 40 created with new commits may start at any commit of pushes 0 to 39. So its
+        commits, and all that are put on them, have the doubt 40.
+        """
         if commit in self.exact:
             return BEFORE_ALL
         return self._doubts.get(commit, self.first_seen.get(commit, BEFORE_ALL))
@@ -77,6 +81,11 @@ class Ancestry:
         last_filled = sorted(in_clones, key=lambda push: push.filled_at)[-1:]
         mailed = [commit for (_, name), tip in self._tips.items() if name == ref for commit in tip.commits]
         return [*mailed, *(push.new for push in last_filled if push.new)]
+
+    def branch_tips(self) -> dict[tuple[str, str], Sequence[str]]:
+        """Of those that exist, by the mail alone. Each goes by its repository's fuller name and its own."""
+        branches = (key for key in self._tips if key[1].startswith(BRANCHES))
+        return {(repo, ref.removeprefix(BRANCHES)): self._tips[repo, ref].commits for repo, ref in branches}
 
     def _known_before(self, commit: str) -> Iterable[str]:
         return self.exact[commit] if commit in self.exact else self._before.get(commit, ())
@@ -114,6 +123,9 @@ class Ancestry:
     def _put_on(self, base: _Base, added: Sequence[str]) -> None:
         """The last merge holds all before it, in no known order. After it, each follows the last."""
         last_merge = max((at for at, commit in enumerate(added) if self._is_merge(commit)), default=0)
+        line = list(pairwise([*base.commits[:1], *added] if not last_merge else added[last_merge:]))
+        if any(self._before.get(commit) and parent not in self._before[commit] for parent, commit in line):
+            last_merge = len(added) - 1  # an earlier push shows that they form no line, so one is a merge
         self._join(added[last_merge], base._replace(commits=[*base.commits, *added[:last_merge]]))
         for parent, commit in pairwise(added[last_merge:]):
             self._join(commit, _Base([parent], self.doubt(parent)))

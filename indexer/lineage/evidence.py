@@ -18,7 +18,6 @@ def shortened(told: Push | Parents) -> Push | Parents:
         new=told.new[:HASH_DIGITS],
         added=_short(told.added),
         dropped=_short(told.dropped),
-        discarded=_short(told.discarded),
     )
 
 

@@ -36,7 +36,6 @@ def respelled(push: Push, spellings: dict[str, str]) -> Push:
         new=spellings[push.new],
         added=spell(push.added),
         dropped=spell(push.dropped),
-        discarded=spell(push.discarded),
     )
 
 

@@ -1,5 +1,6 @@
 """The tags of a repository, and the lowest release that holds each commit."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from indexer.lineage.ancestry import BEFORE_ALL, Ancestry
@@ -33,7 +34,18 @@ def find_tags(ancestry: Ancestry) -> list[Tag]:
 def in_version_order(tags: list[Tag]) -> list[Tag]:
     """The releases alone. Of two names for one version, the shorter comes first."""
     releases = [tag for tag in tags if final_version(tag.name)]
+    at_commit = defaultdict(list)
+    for tag in releases:
+        at_commit[tag.commit].append(tag.name)
+    # `v1` beside `v1.5.0` only points to the newest of its series.
+    releases = [
+        tag for tag in releases if not any(_floats(tag.name, other) for other in at_commit[tag.commit])
+    ]
     return sorted(releases, key=lambda tag: (final_version(tag.name), len(tag.name), tag))
+
+
+def _floats(name: str, other: str) -> bool:
+    return other.startswith(f"{name}.") and final_version(other) != final_version(name)
 
 
 def find_releases(ancestry: Ancestry, tags: list[Tag]) -> dict[str, str]:

@@ -49,14 +49,14 @@ def _changes_a_standing(told: Push | Parents) -> bool:
 
 
 def _find_standings(releases: dict[str, str], members: BranchMembers) -> dict[str, Standing]:
-    standings = {}
-    for commit in releases.keys() | members.holding.keys() | members.discarded:
-        left = " ".join(sorted(members.left.get(commit, ())))
+    standings, discarded = {}, members.discarded()
+    for commit in releases.keys() | members.holding.keys():
+        left = " ".join(sorted({name for _, name in members.left.get(commit, ())}))
         standing = Standing(
             release=releases.get(commit, ""),
             left=left,
             joined=members.default if commit in members.joined else "",
-            discarded=commit in members.discarded and commit not in releases,
+            discarded=commit in discarded and commit not in releases,
             only_tagged=members.holding.get(commit) == set() and not left,
         )
         if any(standing):

@@ -8,6 +8,7 @@ _FINAL = (
     r"(?P<start>.*?)(?P<numbers>\d{1,9}(?:[._]\d{1,9})+|(?<![^/-]v)(?<=v)\d{1,9})"
     r"(?:[-._]?(?:final|ga|release|stable|lts|incubating))?(?:[-._]?(?:post|p)(?P<fix>\d{1,9}))?"
 )
+_LONGEST_TAG = 200
 _NOT_FINAL = (
     r"(?<![a-z])(?:rc|dev|alpha|beta|pre|preview|candidate|milestone|snapshot|nightly|canary|test|tmp|temp"
     r"|backup|before|after|branch|start|base)(?![a-z])|\d[._]\d"
@@ -16,7 +17,7 @@ _NOT_FINAL = (
 
 def final_version(tag: str) -> tuple[int, ...] | None:
     """The numbers by which releases are ordered. None for any other tag."""
-    found = re.fullmatch(_FINAL, tag.lower())
+    found = re.fullmatch(_FINAL, tag.lower()) if len(tag) <= _LONGEST_TAG else None
     if not found or re.search(_NOT_FINAL, found["start"]):
         return None
     numbers = [int(number) for number in re.split(r"[._]", found["numbers"])]

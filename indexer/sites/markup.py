@@ -33,10 +33,10 @@ def readable(lines: str) -> str:
     text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", lines))
     for entity, character in _COMMON_ENTITIES:
         text = text.replace(entity, character)
-    return _ENTITY.sub(_unescape, text)
+    return _ENTITY.sub(unescape_entity, text)
 
 
-def _unescape(entity: re.Match[str]) -> str:
+def unescape_entity(entity: re.Match[str]) -> str:
     # Without this check, `&notify;` in a decoded listing would be read as `&not` and `ify;`.
     known = entity[0][1] == "#" or entity[0][1:] in html.entities.html5
     return html.unescape(entity[0]).replace("\n", " ") if known else entity[0]

@@ -4,36 +4,72 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from indexer.diff.net_lines import cancel, changed_lines
-from indexer.model import Commit, FileChange, Mark, Rendering, Role
+from indexer.model import CLIP, Commit, FileChange, Mark, Rendering, Role, Status
+from indexer.sites.built_page import ReadLine, as_written, compare_built_page, find_synopsis
+from indexer.sites.deploys import is_built_page, is_deploy
 from indexer.sites.markup import readable
 from indexer.sites.page import GeneratedPage, without_markers
+from indexer.sites.products import is_build_product
 from indexer.sites.rearranged import find_rearranged
-from indexer.sites.recognise import MARKUP, Origin, find_origins
+from indexer.sites.recognise import HTML, MARKUP, Origin, find_origins
+from indexer.sites.sitewide import ComparedPage, find_sitewide
 
 _CONTEXT, _CANCELLED = Mark.CONTEXT.value, Mark.CANCELLED.value
+_ANY_GENERATOR = "any"
 
 
 def render_pages(commit: Commit) -> Commit:
     """Attach a Rendering to every generated file and every other file of markup."""
     origins = find_origins(commit)
+    is_built = is_deploy(commit, origins)
     renderings: dict[int, Rendering] = {}
+    compared: dict[int, ComparedPage] = {}
     groups: dict[object, dict[int, Origin]] = defaultdict(dict)
     for at, file in enumerate(commit.files):
         origin = origins.get(at)
         if origin and (origin.role == Role.BUILD_PRODUCT or not file.hunks):
-            renderings[at] = _render_build_product(file, origin)
+            renderings[at] = _render_build_product(file, origin.generator.name, origin.role)
         elif origin:
             # A new initial letter shifts entries from each search table to the next.
             groups[file.path.rpartition("_")[0] if origin.role == Role.SEARCH_TABLE else at][at] = origin
+        elif is_built and is_build_product(file.path):
+            renderings[at] = _render_build_product(file, _ANY_GENERATOR, Role.BUILD_PRODUCT)
+        elif is_built and is_built_page(file):
+            compared[at] = _compare_built(file, commit.revision)
         elif file.hunks and file.path.endswith(MARKUP):
             renderings[at] = _render_written(file)
     for group in groups.values():
         pages = [GeneratedPage(commit.files[at], origin, commit.revision) for at, origin in group.items()]
-        renderings.update(zip(group, _compare(pages), strict=True))
-    if not renderings:
+        for at, page, rendering in zip(group, pages, _compare(pages), strict=True):
+            compared[at] = ComparedPage(page.file.path, page.lines, page.keys, rendering)
+    if not renderings and not compared:
         return commit
-    files = (file._replace(rendering=renderings.get(at)) for at, file in enumerate(commit.files))
-    return commit._replace(files=tuple(files))
+    modified = {at: page for at, page in compared.items() if _is_modified_page(commit.files[at])}
+    with_sitewide, shared_edits = find_sitewide(modified)
+    renderings |= {at: page.rendering for at, page in compared.items()} | with_sitewide
+    files = (_with_rendering(file, renderings.get(at)) for at, file in enumerate(commit.files))
+    return commit._replace(files=tuple(files), sitewide=shared_edits)
+
+
+def _is_modified_page(file: FileChange) -> bool:
+    return file.status == Status.MODIFIED and bool(file.hunks) and file.path.endswith(HTML)
+
+
+def _with_rendering(file: FileChange, rendering: Rendering | None) -> FileChange:
+    if rendering and file.status in (Status.ADDED, Status.REMOVED) and file.path.endswith(HTML):
+        rendering = rendering._replace(synopsis=find_synopsis(file))
+    return file._replace(rendering=rendering)
+
+
+def _compare_built(file: FileChange, revision: str) -> ComparedPage:
+    """Its diff of paragraphs is never empty, so that it always stands in for the file's lines."""
+    read = compare_built_page(file, revision) or [ReadLine("@", "", "", _CONTEXT)]
+    lines = list(map(as_written, read))
+    text = "\n".join(line.text.removesuffix(CLIP) for line in read)
+    rendering = Rendering(
+        _ANY_GENERATOR, Role.PAGE, text, "".join(line.mark for line in read), {}, "\n".join(lines)
+    )
+    return ComparedPage(file.path, lines, {at: line.key for at, line in enumerate(read)}, rendering)
 
 
 def _compare(pages: Sequence[GeneratedPage]) -> list[Rendering]:
@@ -71,10 +107,10 @@ def _all_cancelled(lines: list[str], changed: list[int]) -> list[str]:
     return marks
 
 
-def _render_build_product(file: FileChange, origin: Origin) -> Rendering:
+def _render_build_product(file: FileChange, generator: str, role: Role) -> Rendering:
     lines = file.hunks.split("\n")
     marks = "".join(_all_cancelled(lines, changed_lines(lines))) if file.hunks else _CONTEXT
-    return Rendering(origin.generator.name, origin.role, "", marks, {})
+    return Rendering(generator, role, "", marks, {})
 
 
 def _render_written(file: FileChange) -> Rendering:

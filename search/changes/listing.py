@@ -26,7 +26,7 @@ class Changes:
         self._files = files
         self._filters = files.filters
         self._query = query
-        self._audiences = Audiences(index)
+        self._audiences = Audiences(index, files.repositories)
         self._elsewhere: set[object] = set()
         self.coverage = files.coverage
 
@@ -105,21 +105,25 @@ class Changes:
                     yield commit
 
     def _earlier(self, selection: Selection, starts: dict[str, Commit]) -> Iterable[Commit]:
-        """The commits on which the period's were made."""
+        """The commits on which the period's were made. `starts` has its first in each repository."""
         span = self._filters.range
         if not span:
             selection = selection._replace(until=max((start.date for start in starts.values()), default=0))
-        for found in self._index.candidates(selection):
-            commit = self._files.as_shown(found)
-            if span and span.starts_after(found):
-                yield commit
-            elif commit.repo in starts and commit.order < starts[commit.repo].order and not commit.discarded:
-                is_on_line = (
-                    self._files.repositories.is_on_default_branch(commit)
-                    or commit.branches == starts[commit.repo].branches
+        for commit in map(self._files.as_shown, self._index.candidates(selection)):
+            start = starts.get(commit.repo)
+            is_older = start is not None and commit.order < start.order and not commit.discarded
+            if span:
+                # Dates may have cut the range short.
+                is_earlier = span.starts_after(commit) or (is_older and span.holds(commit))
+            else:
+                is_earlier = is_older and (
+                    self._is_on_default(commit) or commit.branches == starts[commit.repo].branches
                 )
-                if span.holds(found) if span else is_on_line:
-                    yield commit
+            if is_earlier:
+                yield commit
+
+    def _is_on_default(self, commit: Commit) -> bool:
+        return self._files.repositories.is_on_default_branch(commit)
 
     def _documentation_changes(self, commit: Commit) -> list[Change]:
         files = tuple(file for file in commit.files if is_documentation(file) or is_page(file.path))
@@ -132,7 +136,7 @@ class Changes:
     def _counts(self, commit: Commit) -> bool:
         if commit.discarded:
             return False
-        if self._filters.names_its_commits or self._files.repositories.is_on_default_branch(commit):
+        if self._filters.names_its_commits or self._is_on_default(commit):
             return True
         self._elsewhere.add(commit.order)
         return False

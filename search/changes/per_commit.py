@@ -194,7 +194,7 @@ def _with_audience(change: Change, places: Sequence[_Place], audiences: Audience
     found = next((found for found in reversed(named) if found.line <= place.number), unseen)
     path = lines.file.path
     parts = (*module_of(path), *found.namespace, *found.scope, found.name)
-    is_public = audiences.of(path) == Audience.USERS and is_exported_in_diff(lines, found)
+    is_public = audiences.of(change.commit.repo, path) == Audience.USERS and is_exported_in_diff(lines, found)
     return change._replace(qualified_name=spelled(path, parts), public=is_public)
 
 

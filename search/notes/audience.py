@@ -2,11 +2,13 @@
 
 import re
 from enum import StrEnum
-from functools import cached_property
+from functools import cache
+from itertools import islice
 
 from indexer.code.c_family import C
 from indexer.code.languages import is_test, language_of
-from indexer.index.interface import Field, Index
+from indexer.index.interface import MOST_PATHS, Field, Index, Selection
+from search.query.repositories import Repositories
 
 
 class Audience(StrEnum):
@@ -25,37 +27,42 @@ _EXAMPLES = (
 )
 _TOOLS = (
     r"(?:^|/)(?:\.[^/]+|3rdparty|third_?party|vendor|node_modules|benchmarks?|jmh)/"
-    r"|^(?:[\w-]+/)?(?:scripts|docs)/|^(?:tools?|ci|dev|docker|bin|bench|build[\w-]*|cmake|conda|packaging)/"
+    r"|^(?:[\w-]+/)?(?:scripts|docs)/|^(?:tools?|ci|dev|docker|bin|bench|build(?:[-_][\w-]*)?|cmake|conda|packaging)/"
     r"|(?:^|/)(?:setup|noxfile|__main__)\.py$|\.config\.[cm]?[jt]s$"
 )
-_INSIDE = r"(?:^|/)(?:internal|impl|private|details?)/|_(?:impl|internal|private)\.h\w*$|\.px[di]$"
+_INSIDE = r"(?:^|/)(?:internal|impl|private|details?|migrations)/|_(?:impl|internal|private)\.h\w*$|\.px[di]$"
 
 
 class Audiences:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, repositories: Repositories) -> None:
         self._index = index
-        self._known: dict[str, Audience] = {}
+        self._repositories = repositories
+        self.of = cache(self._find)
+        self._has_path = cache(self._look_for_path)
 
-    def of(self, path: str) -> Audience:
-        if path not in self._known:
-            self._known[path] = self._find(path)
-        return self._known[path]
-
-    def _find(self, path: str) -> Audience:
+    def _find(self, repo: str, path: str) -> Audience:
         language = language_of(path)
         if is_test(path):
             return Audience.TESTS
         if re.search(_EXAMPLES, path):
             return Audience.EXAMPLES
-        if re.search(_TOOLS, path) or not (language.interface or language.rules is C):
+        # Beside a package, a module at the top is a script.
+        is_script = path.endswith(".py") and "/" not in path and self._has_path(repo, "/__init__.py")
+        if is_script or re.search(_TOOLS, path) or not (language.interface or language.rules is C):
             return Audience.TOOLS
-        is_private_header = language.is_header and "include/" not in path and self._has_include_folder
+        # A project that has such a folder publishes only the headers in it.
+        is_private_header = language.is_header and "include/" not in path and self._has_path(repo, "include/")
         if not language.interface or is_private_header or re.search(_INSIDE, path):
             return Audience.IMPLEMENTATION
         return Audience.USERS
 
-    @cached_property
-    def _has_include_folder(self) -> bool:
-        """A project that has one publishes only the headers in it."""
-        paths = self._index.vocabulary(Field.PATH, "include/", whole=False)
-        return any(re.search(r"(?:^|/)include/", path) and not re.search(_TOOLS, path) for path in paths)
+    def _look_for_path(self, repo: str, part: str) -> bool:
+        """One that holds this text, outside its tests and tools."""
+        paths = self._index.vocabulary(Field.PATH, part, whole=False)
+        own = (
+            path
+            for path in sorted(paths)
+            if part in path and not re.search(_TOOLS, path) and not is_test(path)
+        )
+        terms = [(Field.PATH, path) for path in islice(own, MOST_PATHS)]
+        return bool(terms and self._index.totals(Selection([terms, self._repositories.terms(repo)])).commits)

@@ -47,8 +47,11 @@ class NotesBuilder:
         """Oldest first."""
         kept = []
         for file in commit.own_files:
-            audience = self._audiences.of(file.path)
-            is_for_users = Audience.USERS in (audience, self._audiences.of(file.old_path or file.path))
+            audience = self._audiences.of(commit.repo, file.path)
+            is_for_users = Audience.USERS in (
+                audience,
+                self._audiences.of(commit.repo, file.old_path or file.path),
+            )
             if is_documentation(file) or is_page(file.path):
                 continue
             if is_for_users or (self._with_all and language_of(file.path).endings):
@@ -107,6 +110,6 @@ class NotesBuilder:
         return read_surface(
             path,
             life.old_text() if is_old else life.text,
-            is_for_users=self._audiences.of(path) == Audience.USERS,
+            is_for_users=self._audiences.of(life.repo, path) == Audience.USERS,
             is_stripped=any(step.file.stripped for step in life.steps),
         )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from indexer.code.declarations import Kind
@@ -14,8 +14,9 @@ _MODIFIER = re.compile(
     r"inline|virtual|explicit|extern|constexpr|override|final|noexcept|friend|mutable|public|protected|default"
     r"|synchronized|native|abstract|transient|volatile|typename|def|[A-Z][A-Z0-9]*_[A-Z0-9_]+|\"C\""
 )
-_ANNOTATION = re.compile(r"@(?!interface)[\w.]+(?:\([^()]*\))?|\[\[.*?\]\]|\bfinal ")
-_OPENING, _CLOSING = ("(", "[", "{", "<"), (")", "]", "}", ">")
+_ANNOTATION = re.compile(r"@(?!interface)[\w.]+(?:\([^()]*\))?|\[\[.*?\]\]|\bfinal |'[a-z_]\w*+(?!'),? ?")
+_NARROWING = ("protected", "final", "abstract", "sealed", "explicit")
+_OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
 _NOT_BASES = ("object",)
 
 
@@ -29,6 +30,8 @@ class _Parameter(NamedTuple):
     type: str
     default: str | None
     is_positional: bool
+    is_nameless: bool = False
+    """It can only be passed by position."""
 
     @property
     def is_optional(self) -> bool:
@@ -55,7 +58,23 @@ def compare(
     rules: InterfaceRules | None, kind: str, names: tuple[str, str], old: str, new: str
 ) -> list[Difference]:
     """`names` are the last parts, before and after. A new name is no difference."""
-    rules = rules or HEADER
+    narrowed = [
+        Difference(f"now {word}", True)
+        for word in _NARROWING
+        if _is_marked(new, names[1], word) > _is_marked(old, names[0], word)
+    ]
+    if _is_marked(old, names[0], "default") > _is_marked(new, names[1], "default") and kind == Kind.METHOD:
+        narrowed.append(Difference("no longer has a default body", True))
+    return narrowed + _compare_shapes(rules or HEADER, kind, names, old, new)
+
+
+def _is_marked(signature: str, name: str, modifier: str) -> bool:
+    return modifier in signature and modifier in takewhile(name.__ne__, TOKEN.findall(signature))
+
+
+def _compare_shapes(
+    rules: InterfaceRules, kind: str, names: tuple[str, str], old: str, new: str
+) -> list[Difference]:
     old, new = (_ANNOTATION.sub("", signature).replace("'", '"') for signature in (old, new))
     if UNSEEN in old + new:
         is_same = TOKEN.findall(old.replace(names[0], names[1])) == TOKEN.findall(new)
@@ -129,6 +148,7 @@ def _compare_parameters(rules: InterfaceRules, old: _Parameter, new: _Parameter)
     if (
         old.name != new.name
         and rules.passes_by_name
+        and not old.is_nameless
         and not old.name.startswith("*")
         and old.name not in ("self", "cls")
     ):
@@ -137,6 +157,8 @@ def _compare_parameters(rules: InterfaceRules, old: _Parameter, new: _Parameter)
         yield Difference(f"type of {new.label} changed", rules.checks_types)
     if old.is_positional and not new.is_positional:
         yield Difference(f"parameter {new.label} now keyword-only", True)
+    if new.is_nameless > old.is_nameless and old.name not in ("self", "cls"):
+        yield Difference(f"parameter {new.label} now positional-only", True)
     if old.is_optional and not new.is_optional:
         yield Difference(f"parameter {new.label} now required", True)
     elif old.default != new.default:
@@ -174,14 +196,18 @@ def _pair_parameters(
 def _read_call(rules: InterfaceRules, name: str, signature: str) -> _Call:
     tokens = TOKEN.findall(signature)
     named = next(
-        (at for at, pair in enumerate(pairwise(tokens)) if pair[0] == name and pair[1] in _OPENING), None
+        (at for at, pair in enumerate(pairwise(tokens)) if pair[0] == name and pair[1] in ("(", "[", "<")),
+        None,
     )
     if named is None or "(" not in tokens[named:]:
         return _Call([], [])
     start = tokens.index("(", named)
     listed, end = _split_at_commas(tokens, start + 1)
-    parameters, is_positional = [], True
+    parameters: list[_Parameter] = []
+    is_positional = True
     for words in listed:
+        if words == ["/"]:
+            parameters = [parameter._replace(is_nameless=True) for parameter in parameters]
         if words not in (["*"], ["/"], ["void"], []):
             parameters.append(_read_parameter(rules, words, is_positional and words[0] != "**"))
         is_positional = is_positional and not (rules.passes_by_name and words[:1] == ["*"])
@@ -198,9 +224,9 @@ def _read_call(rules: InterfaceRules, name: str, signature: str) -> _Call:
 def _split_at_commas(tokens: Sequence[str], start: int) -> tuple[list[list[str]], int]:
     """The items from here to the bracket that closes them, and that bracket's place."""
     items: list[list[str]] = [[]]
-    depth = 0
+    depth, angles = 0, _angle_brackets(tokens)
     for at in range(start, len(tokens)):
-        depth += (tokens[at] in _OPENING) - (tokens[at] in _CLOSING)
+        depth += (tokens[at] in _OPENING) - (tokens[at] in _CLOSING) + angles.get(at, 0)
         if depth < 0:
             return items, at
         if tokens[at] == "," and not depth:
@@ -208,6 +234,28 @@ def _split_at_commas(tokens: Sequence[str], start: int) -> tuple[list[list[str]]
         else:
             items[-1].append(tokens[at])
     return items, len(tokens)
+
+
+def _angle_brackets(tokens: Sequence[str]) -> dict[int, int]:
+    """1 and -1 at the places of each `<` and `>` that pair up. The others compare or shift."""
+    steps: dict[int, int] = {}
+    open_places: list[int] = []
+    for at, token in enumerate(tokens):
+        if token in (*_OPENING, "<"):
+            open_places.append(at)
+        elif token == ">" and open_places and tokens[open_places[-1]] == "<":
+            steps |= {open_places.pop(): 1, at: -1}
+        elif token in (*_CLOSING, "="):
+            # A template's own parameters may have defaults.
+            while (
+                open_places
+                and tokens[open_places[-1]] == "<"
+                and (token != "=" or tokens[open_places[-1] - 1] != "template")
+            ):
+                open_places.pop()
+            if token != "=":
+                del open_places[-1:]
+    return steps
 
 
 def _read_parameter(rules: InterfaceRules, words: list[str], is_positional: bool) -> _Parameter:

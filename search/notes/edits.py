@@ -52,9 +52,7 @@ class _Retyped:
         for _, start, end, new_start, new_end in words.get_opcodes():
             ours, theirs = old[start:end], new[new_start:new_end]
             if len(ours) == len(theirs):
-                pieces += map(
-                    _TokenEdit, chain.from_iterable(ours), chain.from_iterable(theirs), strict=False
-                )
+                pieces += map(_TokenEdit, chain.from_iterable(ours), chain.from_iterable(theirs), strict=True)
             else:
                 pieces.append(
                     _TokenEdit(*(joined_tokens(list(map("".join, side))) for side in (ours, theirs)))
@@ -94,7 +92,7 @@ def find_edit_entries(matching: Matching, is_wanted: Callable[[str], bool]) -> I
         if (
             not old.local
             or Kind.IMPORT in (old.kind, new.kind)
-            or old.is_public != new.is_public
+            or (old.is_public != new.is_public and matching.forwarded.isdisjoint((old, old.parent)))
             or _is_untouched(old, new)
         ):
             continue

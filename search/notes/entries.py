@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 
 from indexer.code.declarations import Kind
 from indexer.code.languages import language_of
+from search.notes.differences import compare
 from search.notes.entry import Entry, Section
 from search.notes.inheritance import Inheritance, bases_of
 from search.notes.matching import Matching
 from search.notes.surface import HEADER, MODULE, Offer
 from search.notes.texts import FileStep
-from search.summary.bindings import absolute_target
 from search.summary.names import Parts
 from search.verdicts.rule import Verdict
 
@@ -47,6 +47,8 @@ class NameEntries:
             ):
                 continue
             owner = self._owner(offer)
+            if owner and owner.kind == Kind.IMPORT:
+                continue  # its class is now another file's, which was not read
             if _only_overrides(offer) or (owner and self._inheritance.has(owner, offer.local[-1])):
                 continue
             change = "no longer exported" if offer.kind == Kind.IMPORT else "removed"
@@ -69,6 +71,7 @@ class NameEntries:
         for offer, members in _under_outermost(fresh, self._new_parent).items():
             if not _only_overrides(offer):
                 entry = make_entry(offer, matching.start_of(offer), Section.ADDED, Verdict.ADDED, "added")
+                entry = _as_first_initialiser(entry, offer)
                 yield _with_members(entry, offer, members)._replace(after=_first_signature(offer))
 
     def of_moves(self) -> Iterator[Entry]:
@@ -86,15 +89,18 @@ class NameEntries:
             life = matching.old[old]
             step = matching.end_of(old)
             if old.local == new.local and life is matching.new[new] and old.path != new.path:
-                step = next(step for step in life.steps if step.file.old_path)
-            entry = make_entry(
-                old, step, Section.BREAKING, Verdict.MOVED, "renamed to" if is_renamed else "moved to"
-            )
+                step = next((step for step in life.steps if step.file.old_path), step)
+            section = Section.CHANGED if old in matching.forwarded else Section.BREAKING
+            entry = make_entry(old, step, section, Verdict.MOVED, "renamed to" if is_renamed else "moved to")
+            entry = entry._replace(remark="and the old name still works" * (old in matching.forwarded))
             yield entry._replace(new_name=new.name, new_path=new.path, weight=1 + sizes[old])
 
     def _survives(self, offer: Offer) -> bool:
         new = self._matching.pairs.get(offer)
         is_imported = new is not None and new.kind == Kind.IMPORT and new.parts == offer.parts
+        is_imported = (
+            is_imported or offer in self._matching.forwarded or offer.parent in self._matching.forwarded
+        )
         return new is not None and (new.is_public or not offer.is_public or is_imported)
 
     def _follows_parent(self, old: Offer, new: Offer) -> bool:
@@ -159,7 +165,7 @@ def _first_signature(offer: Offer) -> str:
 
 
 def _imports_any(offer: Offer, names: list[Parts]) -> bool:
-    package = absolute_target(offer.path, offer.declarations[0].target)[:-1]
+    package = offer.target[:-1]
     return any(name[: len(package)] == package for name in names)
 
 
@@ -167,7 +173,18 @@ def _only_overrides(offer: Offer) -> bool:
     """Its class has the method with or without it."""
     if offer.kind != Kind.METHOD:
         return False
-    is_initialiser = offer.local[-1] == "__init__" and language_of(offer.path).file_is_module
-    return is_initialiser or all(
-        re.search(_OVERRIDES, f"{offer.preamble}\n{signature}") for signature in offer.signatures
+    if offer.local[-1] == "__init__":
+        return not offer.parent or bool(bases_of(offer.parent)) or "@" in offer.parent.preamble
+    return all(re.search(_OVERRIDES, f"{offer.preamble}\n{signature}") for signature in offer.signatures)
+
+
+def _as_first_initialiser(entry: Entry, offer: Offer) -> Entry:
+    """Its class could be made without arguments before."""
+    if offer.local[-1:] != ("__init__",) or not offer.is_public:
+        return entry
+    rules, names = language_of(offer.path).interface, ("__init__", "__init__")
+    differences = compare(rules, offer.kind, names, "def __init__(self)", _first_signature(offer))
+    breaks = "; ".join(difference.text for difference in differences if difference.is_breaking)
+    return (
+        entry._replace(section=Section.BREAKING, verdict=Verdict.CHANGED, change=breaks) if breaks else entry
     )

@@ -1,7 +1,8 @@
 """Python packages often define a name in a private module, and offer it from their own file."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from indexer.code.declarations import Kind
@@ -11,6 +12,7 @@ from search.notes.surface import MODULE, Offer
 from search.summary.bindings import absolute_target
 from search.summary.names import Parts
 
+_MOST_HOPS = 4
 _STAR_IMPORT = re.compile(r"from ([\w.]+) import \*")
 
 
@@ -26,38 +28,54 @@ def package_files(path: str) -> Iterator[str]:
 
 def with_exported_names(offers: Sequence[Offer]) -> list[Offer]:
     """Renames those of private modules, which were read as if public. Their imports are dropped."""
-    imports = {
-        _target(offer): offer
-        for offer in reversed(offers)
-        if offer.kind == Kind.IMPORT and _is_offered(offer)
+    imports = {offer.parts: offer for offer in offers if offer.kind == Kind.IMPORT}
+    offered = {
+        final_target(offer, imports): offer
+        for offer in reversed(imports.values())
+        if offer.is_public and not is_private_module(offer.path)
     }
-    stars = {
-        absolute_target(offer.path, star[1]): offer.parts
-        for offer in offers
-        if offer.kind == MODULE and _is_offered(offer) and offer.path.endswith("__init__.py")
-        for star in map(_STAR_IMPORT.match, filter(None, offer.text))
-        if star
-    }
+    stars = _starred_modules([offer for offer in offers if offer.kind == MODULE and offer.is_public])
+    for offer in imports.values():
+        if offer.parts[:-1] in stars and not offer.parts[-1].startswith("_"):
+            offered.setdefault(
+                final_target(offer, imports),
+                replace(offer, parts=(*stars[offer.parts[:-1]], offer.parts[-1])),
+            )
     replaced = set()
     for offer in [offer for offer in offers if is_private_module(offer.path)]:
-        module, parent = module_of(offer.path), offer.parent
-        name: Parts | None = None
-        if offer.kind == Kind.IMPORT or not parent:
-            pass
-        elif parent.local:
-            name = (*parent.parts, offer.local[-1]) if parent.is_aliased and offer.is_public else None
-        elif offer.parts in imports:
-            name = imports[offer.parts].parts
-            replaced.add(imports[offer.parts])
-        elif module in stars and offer.is_public:
-            name = (*stars[module], *offer.local)
+        name = _exported_name(offer, offered, stars)
+        if name and offer.parts in offered:
+            replaced.add(offered[offer.parts])
         offer.parts, offer.is_public, offer.is_aliased = name or offer.parts, bool(name), bool(name)
     return [offer for offer in offers if offer not in replaced]
 
 
-def _is_offered(offer: Offer) -> bool:
-    return offer.is_public and not is_private_module(offer.path)
+def final_target(offer: Offer, imports: Mapping[Parts, Offer]) -> Parts:
+    """An import can bind another import."""
+    target = offer.target
+    for _ in range(_MOST_HOPS):
+        target = imports[target].target if target in imports else target
+    return target
 
 
-def _target(offer: Offer) -> Parts:
-    return absolute_target(offer.path, offer.declarations[0].target)
+def _exported_name(
+    offer: Offer, offered: Mapping[Parts, Offer], stars: Mapping[Parts, Parts]
+) -> Parts | None:
+    parent, module = offer.parent, module_of(offer.path)
+    if offer.kind == Kind.IMPORT or not parent:
+        return None
+    if parent.local:
+        return (*parent.parts, offer.local[-1]) if parent.is_aliased and offer.is_public else None
+    if offer.parts in offered:
+        return offered[offer.parts].parts
+    return (*stars[module], *offer.local) if module in stars and offer.is_public else None
+
+
+def _starred_modules(modules: Sequence[Offer]) -> dict[Parts, Parts]:
+    """Each module whose names reach a public one by `import *`, with that one's name."""
+    stars: dict[Parts, Parts] = {}
+    for module in sorted(modules, key=lambda module: (is_private_module(module.path), len(module.parts))):
+        public_name = stars.get(module.parts) if is_private_module(module.path) else module.parts
+        for star in filter(None, map(_STAR_IMPORT.match, filter(None, module.text))) if public_name else ():
+            stars.setdefault(absolute_target(module.path, star[1]), public_name or ())
+    return stars

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, islice
 
 from indexer.code.declarations import Kind
 from indexer.code.languages import language_of
 from indexer.diff.similarity import shared_start
+from indexer.index.words import split_name
 from indexer.model import Commit, FileChange
 from search.notes.blame import Blame
+from search.notes.exports import final_target
 from search.notes.surface import HEADER, MODULE, Offer
 from search.notes.texts import FileLife, FileStep
 from search.query.matcher import TextMatcher
@@ -19,7 +21,7 @@ from search.verdicts.replacement import find_replacement
 
 _LEAST_LIKENESS = 0.7
 _FEWEST_WORDS = 12
-_MOST_COMPARED = 50
+_MOST_COMPARED, _MOST_SUBSTITUTIONS = 50, 200
 _WORD = re.compile(r"[A-Z]+[a-z0-9]*|[a-z0-9]+|.")
 
 
@@ -29,22 +31,48 @@ class Matching:
         self.old, self.new = old, new
         self.pairs: dict[Offer, Offer] = {}
         self.taken: set[Offer] = set()
-        self.blame = cache(Blame)
+        self.forwarded: set[Offer] = set()
+        """Those that moved, and left an import under their old name."""
+        self.blame = cache(lambda life: Blame(life if life.steps else self._exporter_of(life)))
         self.end_of = cache(lambda offer: self.blame(old[offer]).of_end(offer))
         self.start_of = cache(lambda offer: self.blame(new[offer]).of_start(offer))
-        self._lines: dict[FileChange, Lines] = {}
-        self.substitutions: dict[tuple[str, str], Commit] = {}
+        self._removed_lines: dict[FileChange, tuple[Lines, dict[str, list[int]]]] = {}
+        self._substitutions: dict[tuple[str, str], Commit] = {}
         """The words that renames exchanged, such as NDArray and Tensor."""
-        self._by_name = {_identity(life, offer): offer for offer, life in reversed(new.items())}
         self._by_place = {(life, offer.local): offer for offer, life in reversed(new.items())}
-        self._members: defaultdict[object, list[Offer]] = defaultdict(list)
+        self._members: defaultdict[object, dict[str, Offer]] = defaultdict(dict)
         for offer, life in new.items():
-            self._members[offer.parent or life].append(offer)
+            self._members[offer.parent or life][(offer.local or offer.parts)[-1]] = offer
+        by_name = {_identity(life, offer): offer for offer, life in reversed(new.items())}
         self._pair_all(old, self._unmoved)
-        self._pair_all(old, lambda offer: self._by_name.get(_identity(old[offer], offer)), is_exclusive=False)
+        self._pair_all(old, lambda offer: by_name.get(_identity(old[offer], offer)), is_exclusive=False)
+        self._follow_imports()
         for _, level in groupby(sorted(old, key=_depth), key=_depth):
             self._match_level([offer for offer in level if offer not in self.pairs])
         self._pair_split_files()
+
+    def _exporter_of(self, unchanged: FileLife) -> FileLife:
+        """The names of a file that no commit changed can only have come or gone by a package's imports."""
+        changed = (life for life in dict.fromkeys([*self.old.values(), *self.new.values()]) if life.steps)
+
+        def nearness(life: FileLife) -> tuple[bool, int]:
+            path = life.path or life.old_path
+            return path.endswith("__init__.py"), shared_start(path, unchanged.path)
+
+        return max(changed, key=nearness)
+
+    def _follow_imports(self) -> None:
+        imports = {offer.parts: offer for offer in self.new if offer.kind == Kind.IMPORT}
+        defined = {offer.home: offer for offer in self.new if offer.kind != Kind.IMPORT}
+        for old, new in self.pairs.items():
+            if (
+                new.kind == Kind.IMPORT
+                and old.kind != Kind.IMPORT
+                and (found := defined.get(final_target(new, imports)))
+            ):
+                self.pairs[old] = found
+                self.taken.add(found)
+                self.forwarded.add(old)
 
     def _match_level(self, offers: list[Offer]) -> None:
         self._pair_all(offers, lambda offer: self._by_place.get((self.old[offer], offer.local)))
@@ -58,9 +86,8 @@ class Matching:
         self._pair_all(lost, self._renamed)
         for offer in lost:
             if offer in self.pairs:
-                self.substitutions[_exchanged(offer.local[-1], self.pairs[offer].local[-1])] = self.end_of(
-                    offer
-                ).commit
+                words = _exchanged(offer.local[-1], self.pairs[offer].local[-1])
+                self._substitutions[words] = self.end_of(offer).commit
         self._pair_all(lost, self._renamed_like_others)
         namesakes = defaultdict(list)
         for offer in self.new:
@@ -84,63 +111,68 @@ class Matching:
     def _is_orphan(self, offer: Offer) -> bool:
         return bool(offer.parent and offer.parent.local) and offer.parent not in self.pairs
 
-    def _siblings(self, offer: Offer) -> list[Offer]:
-        """The new members of its class or file."""
-        parent = self.pairs.get(offer.parent) if offer.parent else self.old[offer]
-        return [other for other in self._members.get(parent, ()) if other not in self.taken]
+    def _siblings(self, offer: Offer) -> Mapping[str, Offer]:
+        """The new members of its class or file, by name."""
+        return self._members.get(self.pairs.get(offer.parent) if offer.parent else self.old[offer], {})
 
     def _under_new_parent(self, offer: Offer) -> Offer | None:
         if not offer.parent or offer.parent not in self.pairs:
             return None
         name = self.pairs[offer.parent].parts[-1] if offer.kind == Kind.CONSTRUCTOR else offer.local[-1]
-        return next((other for other in self._siblings(offer) if other.local[-1] == name), None)
+        return self._siblings(offer).get(name)
 
     def _renamed(self, offer: Offer) -> Offer | None:
         """Its line gave way to one with another name, or its commit added nearly the same definition."""
-        options = self._born_with(offer, self._siblings(offer)) if offer.kind != Kind.IMPORT else []
+        siblings = self._siblings(offer)
+        options = self._born_with(offer, siblings.values()) if offer.kind != Kind.IMPORT else []
         if not options:
             return None
-        name = self._new_name_in_diff(offer, self.end_of(offer))
-        in_place = next((other for other in options if other.local[-1] == name), None)
+        in_place = self._named(offer, [self._new_name_in_diff(offer, self.end_of(offer))])
         return in_place or _most_alike(offer, options)
 
     def _renamed_like_others(self, offer: Offer) -> Offer | None:
         name = offer.local[-1]
-        names = {
+        names = (
             name.replace(spell(old), spell(new))
-            for (old, new), commit in self.substitutions.items()
+            for (old, new), commit in islice(self._substitutions.items(), _MOST_SUBSTITUTIONS)
             for spell in (str, str.lower, str.upper)
             if old and spell(old) in name and commit is self.end_of(offer).commit
-        }
-        options = [other for other in self._siblings(offer) if other.local[-1] in names] if names else []
-        return next(iter(self._born_with(offer, options)), None)
+        )
+        return self._named(offer, names)
+
+    def _named(self, offer: Offer, names: Iterable[str | None]) -> Offer | None:
+        siblings = self._siblings(offer)
+        return next(
+            iter(self._born_with(offer, [siblings[name] for name in names if name and name in siblings])),
+            None,
+        )
 
     def _new_name_in_diff(self, offer: Offer, step: FileStep) -> str | None:
-        lines, name = self._lines.setdefault(step.file, Lines(step.file)), offer.local[-1]
-        removed = [at for at in lines.on_side("-", lines.changed) if name in lines.raw[at]]
-        declaring = [at for at in removed if (lines.declares(at) or "").endswith(name)]
-        return find_replacement(lines, declaring, TextMatcher(name, case_sensitive=True))
+        if step.file not in self._removed_lines:
+            lines, by_name = Lines(step.file), defaultdict(list)
+            for at in lines.on_side("-", lines.changed):
+                by_name[split_name(lines.declares(at) or "")[-1]].append(at)
+            self._removed_lines[step.file] = lines, by_name
+        lines, declaring = self._removed_lines[step.file]
+        name = offer.local[-1]
+        return find_replacement(lines, declaring.get(name, []), TextMatcher(name, case_sensitive=True))
 
     def _moved(self, offer: Offer, namesakes: list[Offer]) -> Offer | None:
         if offer.kind == Kind.IMPORT:
             return None
-        options = self._born_with(offer, [other for other in namesakes if other not in self.taken])
+        options = self._born_with(offer, namesakes)
         is_distinct = len(offer.local) == 1 and len(options) == 1 and offer.kind != Kind.VARIABLE
         if is_distinct and (offer.kind == Kind.CLASS or offer.signatures == options[0].signatures):
             return options[0]
         return _most_alike(offer, options)
 
-    def _born_with(self, offer: Offer, others: Sequence[Offer]) -> list[Offer]:
-        """Those of its kind that the commit which ended it began."""
+    def _born_with(self, offer: Offer, others: Iterable[Offer]) -> list[Offer]:
+        """The first few of its kind that the commit which ended it began, and that are still free."""
         rules = language_of(offer.path).rules
-        alike = [
-            other for other in others if other.kind == offer.kind and language_of(other.path).rules is rules
-        ]
-        return [
-            other
-            for other in alike[:_MOST_COMPARED]
-            if self.start_of(other).commit is self.end_of(offer).commit
-        ]
+        free = (other for other in others if other not in self.taken and other.kind == offer.kind)
+        alike = (other for other in free if language_of(other.path).rules is rules)
+        born = (other for other in alike if self.start_of(other).commit is self.end_of(offer).commit)
+        return list(islice(born, _MOST_COMPARED))
 
     def _pair_split_files(self) -> None:
         """A file that is gone has moved, if most of what it offered went to one new file."""

@@ -24,6 +24,10 @@ class Notes(NamedTuple):
     """Changes to such names in the other files. With `noise`, both have entries instead."""
     files_without_diff: int
 
+    @property
+    def needs_repo(self) -> bool:
+        return len({entry.commit.repo for entry in self.entries}) > 1
+
     def sections(self) -> Iterator[tuple[Section, list[CommitEntries]]]:
         """In each, the commit that changed most comes first, and in that the entry that bears on most."""
         for section in Section:

@@ -47,8 +47,10 @@ def _place_of_addition(entry: Entry) -> tuple[str, str]:
 def _pattern(entry: Entry) -> tuple[str, str]:
     """Its name and new name, with a star for what may differ between the entries of one edit."""
     start, last = _split(entry)
-    if entry.verdict == Verdict.CHANGED or (entry.kind == Kind.CONSTRUCTOR and not entry.new_name):
+    if entry.verdict == Verdict.CHANGED:
         return "", ""
+    if entry.kind == Kind.CONSTRUCTOR and not entry.new_name:
+        return "*", ""
     if entry.kind == Kind.IMPORT:
         return f"{start}*", ""
     new_start, new_last = _split(entry._replace(name=entry.new_name))

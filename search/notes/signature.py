@@ -10,9 +10,9 @@ UNSEEN = "…"
 """Ends a signature whose rest no diff shows."""
 CALLABLES = (Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR)
 
-TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\w++|::|->|=>|\.\.\.|\*\*|\S""")
+TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)'|\w++|::|->|=>|\.\.\.|\*\*|\S""")
 MOST_SIGNATURE_LINES = 80
-_GOES_ON = (",", "<", "extends", "implements", "throws", "::")
+_GOES_ON = (",", "=", "<", "extends", "implements", "throws", "::")
 _CONTINUES = (":", "extends ", "implements ", "throws ", "const", "noexcept", "->")
 _LOOSE_BLANK = re.compile(r"(?<=[(\[]) |,? (?=[)\]])|,(?=\)[^,)\]]*$)")
 
@@ -44,7 +44,7 @@ def _statement(language: Language, text: Sequence[str | None], found: Declaratio
     """A value that takes several lines is left out."""
     lines = _type_above(text, found) if language.has_overloads else []
     depth = 0
-    is_value = found.kind not in (*CALLABLES, Kind.CLASS, Kind.ENUM)
+    is_value = found.kind not in (*CALLABLES, Kind.CLASS, Kind.ENUM, Kind.TYPE)
     for at in range(found.line, min(found.line + MOST_SIGNATURE_LINES, len(text) + 1)):
         line = text[at] if at < len(text) else None
         if line is None:
@@ -77,4 +77,12 @@ def _type_above(text: Sequence[str | None], found: Declaration) -> list[str]:
 
 
 def _without_comment(found: re.Match[str]) -> str:
-    return "" if found[0][0] in "#/" else found[0]
+    """A longer text gets double quotes, since a single one may also start a Rust lifetime."""
+    prose = found[0]
+    if prose[0] in "#/":
+        return ""
+    return (
+        '"{}"'.format(prose[1:-1].replace('"', "'"))
+        if prose[0] == "'" and len(prose) != 3 and "\\" not in prose
+        else prose
+    )

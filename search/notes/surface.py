@@ -19,6 +19,7 @@ from indexer.code.declarations import (
 from indexer.code.languages import Language, language_of, module_of
 from search.notes.signature import CALLABLES, read_signature
 from search.notes.visibility import is_exported
+from search.summary.bindings import absolute_target
 from search.summary.file_text import Text
 from search.summary.names import Parts, name_of_file, spelled
 
@@ -42,6 +43,16 @@ class Offer:
     text: Text = field(default_factory=list)
     is_aliased: bool = False
     """It is public only under the name that a package gives it, which `parts` then is."""
+
+    @property
+    def home(self) -> Parts:
+        """Its name where it is defined."""
+        return (*module_of(self.path), *self.local) if self.is_aliased else self.parts
+
+    @property
+    def target(self) -> Parts:
+        """Of an import."""
+        return absolute_target(self.path, self.declarations[0].target)
 
     @property
     def name(self) -> str:
@@ -117,6 +128,8 @@ def read_surface(path: str, text: Text, *, is_for_users: bool, is_stripped: bool
 
 def _gives_way(known: Offer, other: Offer) -> bool:
     """A private field does to the method of its name, and an import to a definition, if not to a fallback."""
+    if known.kind in CALLABLES and re.search(r"^\s*@(?:\w+\.)?overload\b", known.preamble, re.MULTILINE):
+        return True  # Python's overloads only describe the one function that follows
     if known.kind == Kind.IMPORT:
         return other.kind not in (Kind.IMPORT, Kind.VARIABLE)
     return known.kind != other.kind and other.is_public > known.is_public

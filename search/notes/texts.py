@@ -7,6 +7,8 @@ know the same lines, and differ only by what the period did, even where the mail
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from hashlib import sha1
+from itertools import takewhile
 from typing import NamedTuple
 
 from indexer.index.interface import Field, Selection
@@ -18,6 +20,7 @@ EarlierCommits = Callable[[Selection], Iterable[Commit]]
 """Gives those of a selection that lie before the period, newest first."""
 
 _HEADER = re.compile(r"@@ -(\S+) \+(\S+) @@")
+_MERGE_HEADER = "@@@"
 _OPPOSITE = {"+": "-", "-": "+"}
 
 
@@ -37,15 +40,41 @@ class FileLife:
     steps: list[FileStep] = field(default_factory=list)
     text: Text = field(default_factory=list)
     """At the end, once `rebuild_texts` has run."""
+    _start: Text | None = None
+    """Before the period, if all of it is known."""
     _blobs: set[str] = field(default_factory=set)
     _blob: str = ""
     """That of the text, unless it mixes branches."""
     _rebased: set[FileChange] = field(default_factory=set)
 
+    def start_from(self, diffs: list[FileChange]) -> None:
+        """`diffs` are the earlier ones, oldest first. No line is kept that may be out of date.
+
+        Blob hashes tell which diff follows which. A merge or a missing diff breaks that chain. All the diffs
+        together may still give the right text, which its hash then proves. If not, only the chain counts.
+        """
+        first = next((file.old_blob for _, file in self.steps if file.old_blob), "")
+        blob = first or next((file.new_blob for file in reversed(diffs) if file.new_blob), "")
+        chain = _chain_to(blob, diffs) if blob else diffs
+        self._apply_all(chain, [])
+        if len(chain) < len(diffs) and not _has_hash(self.text, blob):
+            self._apply_all(diffs, [])
+            if not _has_hash(self.text, blob):
+                self._apply_all(chain, _namespaces_of(self.text))
+        self._blob, self._blobs = blob_key(blob), {blob_key(blob)} - {""}
+        self._start = self.text if _has_hash(self.text, blob) else None
+
+    def _apply_all(self, diffs: list[FileChange], text: Text) -> None:
+        self.text, self._blobs = text, set()
+        for file in diffs:
+            self.apply(file, [] if file.status == Status.ADDED and not file.copied_from else self.text)
+
     def apply(self, file: FileChange, base: Text) -> None:
         """A merge has no diff, so the diffs of all branches go into one text."""
         old_blob, lines = blob_key(file.old_blob), file.hunks.split("\n")
-        if (
+        if file.hunks.startswith(_MERGE_HEADER):
+            self.text, self._blob = patch(base, _result_of_merge(lines)).new, blob_key(file.new_blob)
+        elif (
             file.status in (Status.ADDED, Status.REMOVED)
             or old_blob == self._blob
             or old_blob not in self._blobs
@@ -62,13 +91,17 @@ class FileLife:
         text = self.text
         yield text
         for _, file in reversed(self.steps):
-            if file in self._rebased:
+            if file.hunks.startswith(_MERGE_HEADER):
+                pass  # the diffs of its branches undo it
+            elif file in self._rebased:
                 text = rebase(text, _undoing(file.hunks))
             else:
                 text = [] if file.status == Status.ADDED else patch(text, _undoing(file.hunks)).new
             yield text
 
     def old_text(self) -> Text:
+        if self._start is not None and self.steps:
+            return self._start
         *_, text = self.versions() if self.old_path else [[]]
         return text
 
@@ -111,8 +144,13 @@ class FileLives:
         # A deletion shows the whole file by itself.
         wanted = [life for life in self.all if life.old_path and (life.path or life in sources)]
         for life, diffs in _earlier_diffs(wanted, earlier).items():
-            for file in reversed(diffs):
-                life.apply(file, [] if file.status == Status.ADDED and not file.copied_from else life.text)
+            life.start_from(
+                [
+                    file
+                    for file in reversed(diffs)
+                    if file.hunks or not file.complete or file.status == Status.REMOVED
+                ]
+            )
         for turn in self._turns:
             bases = [source.text if source else [] for _, _, source in turn]
             for (life, file, _), base in zip(turn, bases, strict=True):
@@ -143,6 +181,42 @@ def _earlier_diffs(lives: list[FileLife], earlier: EarlierCommits) -> dict[FileL
                             (life, commit._replace(files=()))
                         )
     return diffs
+
+
+def _chain_to(blob: str, diffs: list[FileChange]) -> list[FileChange]:
+    chain = []
+    for file in reversed(diffs):
+        if file.complete and blob_key(file.new_blob) == blob_key(blob):
+            chain.append(file)
+            blob = file.old_blob
+            if not blob or file.hunks.startswith(_MERGE_HEADER):
+                break
+    return chain[::-1]
+
+
+def _has_hash(text: Text, blob: str) -> bool:
+    if None in text or not blob:
+        return False
+    data = "".join(f"{line}\n" for line in text).encode()
+    return any(
+        sha1(b"blob %d\0%s" % (len(whole), whole)).hexdigest().startswith(blob) for whole in (data, data[:-1])
+    )
+
+
+def _namespaces_of(text: Text) -> Text:
+    """The lines that open them at the top of a header. They hardly ever change, and every name needs them."""
+    opening = list(takewhile(lambda line: not (line or "").startswith(("class ", "struct ", "}")), text))
+    places = [at for at, line in enumerate(opening) if re.match(r"namespace [\w:]+ \{$", line or "")]
+    return [line if at in places else None for at, line in enumerate(opening[: max(places, default=-1) + 1])]
+
+
+def _result_of_merge(lines: list[str]) -> list[str]:
+    """Its hunks as mere context, which puts right what the merge settled."""
+    return [
+        re.sub(r"@@@.*? \+(\S+) @@@", r"@@ -\1 +\1 @@", line, count=1) if line[:1] == "@" else f" {line[1:]}"
+        for line in lines
+        if line[:1] not in ("-", "\\")
+    ]
 
 
 def _undoing(hunks: str) -> list[str]:

@@ -13,15 +13,16 @@ from search.present.wording import commit_marks, counted, short_hash
 
 # A pull request's number is left as it is, for the forge to link.
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~&$!]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|#(?!\d)")
-_BECOMES_A_LINK = re.compile(r"(\S*(?:@|://|www\.)\S+)")
+_BECOMES_A_LINK = re.compile(r"(?<!\S)(?=\S*?(?:@|://|www\.)\S)(\S++)")
 
 
 def markdown_lines(notes: Notes, title: str, *, whole: bool) -> Iterator[str]:
     yield f"# {escaped(title)}"
+    needs_repo = notes.needs_repo
     for section, groups in notes.sections():
         yield from ("", f"## {section}")
         for commit, entries in groups:
-            yield from ("", f"### {_heading(commit)}", "")
+            yield from ("", f"### {_heading(commit, needs_repo)}", "")
             for entry in entries:
                 yield from _entry_lines(entry, whole)
     lasting = [change for change in notes.documentation if change.verdict not in (TEMPORARY, RESTORED)]
@@ -32,8 +33,9 @@ def markdown_lines(notes: Notes, title: str, *, whole: bool) -> Iterator[str]:
         yield from ("", sentence.removesuffix(".") + ".")
 
 
-def _heading(commit: Commit) -> str:
-    return f"{escaped(commit.subject)} ({short_hash(commit.hash)}){commit_marks(commit)}"
+def _heading(commit: Commit, needs_repo: bool) -> str:
+    repo = f"{escaped(commit.repo)} " * needs_repo
+    return f"{escaped(commit.subject)} ({repo}{short_hash(commit.hash)}){commit_marks(commit)}"
 
 
 def _entry_lines(entry: Entry, whole: bool) -> Iterator[str]:

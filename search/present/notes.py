@@ -34,12 +34,18 @@ def view_entry(entry: Entry, *, whole: bool) -> EntryView:
             Phrase(entry.name, True),
         ]
     else:
-        kind = f"{len(entry.members):,} {_plural(entry.kind)} " if entry.is_repeated else f"{entry.kind} "
+        kind = (
+            f"{len(entry.members):,} {_plural(entry.kind)} of the form "
+            if entry.is_repeated
+            else f"{entry.kind} "
+        )
         phrases = [
             Phrase(kind),
             Phrase(entry.name, True),
             Phrase(f"{':' * is_edit} {entry.change}"),
         ]
+    if entry.name == "*":
+        phrases = [Phrase(f"{len(entry.members):,} {_plural(entry.kind)} {entry.change}")]
     if entry.new_name:
         phrases += [Phrase(" "), Phrase(entry.new_name, True)]
     if not entry.is_repeated and _needs_path(entry):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from indexer.index.interface import DISPUTED, Field, Selection, StoreReport
 from indexer.store.crawl_state import SourceStatus
 from search.api import History, read_store
+from search.coverage import Coverage
 from search.present.wording import counted, describe_disputes, short_hash, some_of
 from search.query.dates import iso_time
 from search.query.repositories import Repositories
@@ -30,10 +31,20 @@ def describe_contents(history: History) -> list[StatusRow]:
         StatusRow("Held", [f"{counted(mails, 'mail')}: {coverage.span()}"]),
         StatusRow("Repositories", [some_of(sorted(repositories.all()))]),
         StatusRow("Lists", [some_of(sorted(index.vocabulary(Field.LIST)))]),
-        StatusRow("Missing", coverage.gaps() or ["nothing that is known"]),
+        StatusRow("Missing", [*coverage.gaps(), *_clipped_pages(coverage)] or ["nothing that is known"]),
         StatusRow("Disputed", [some_of(disputed), describe_disputes(len(disputed))] if disputed else []),
         StatusRow("Not understood", [f"{counted(number, 'mail')}: {reason}" for reason, number in reasons]),
     ]
+
+
+def _clipped_pages(coverage: Coverage) -> list[str]:
+    pages = coverage.searched.clipped_pages
+    changes = counted(pages, "change to a page is", "changes to pages are")
+    return (
+        [f'{changes} unknown, because long lines are clipped; "dsearch fill CLONE" shows them.']
+        if pages
+        else []
+    )
 
 
 def _describe_store(report: StoreReport) -> str:

@@ -183,14 +183,14 @@ class Filters:
         return not self._query.greps or any(holds_text(commit.message, text) for text in self._query.greps)
 
     def admits_branches(self, commit: Commit) -> bool:
-        """The index still has a commit on the branches that it has left."""
-        standing = (
-            self._repositories.lineage(commit.repo).standing(commit.hash) if self.chooses_branches else None
-        )
-        if not standing or not standing.left or standing.discarded:
+        """The index still has a commit on the branches that it has left. A discarded one stays on them."""
+        if not self.chooses_branches:
             return True
-        holding = set(commit.branches).difference(standing.left.split())
-        return not set(map(fold, holding)).isdisjoint(map(fold, self._query.branches))
+        standing = self._repositories.lineage(commit.repo).standing(commit.hash)
+        if not standing.left or standing.discarded:
+            return True
+        holding = map(fold, self._repositories.branches_now(commit))
+        return not set(holding).isdisjoint(map(fold, self._query.branches))
 
     def admits_file(self, file: FileChange) -> bool:
         """A renamed file counts under both its paths."""

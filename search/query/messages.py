@@ -57,7 +57,10 @@ class Reference:
                 if relation == Relation.MENTIONS:
                     self.notes.append(f"No commit of {self.target} itself is held. These mention it.")
                 if repo and not in_repo:
-                    self.notes.append(f"No repository {repo!r} is held, so this is another's {self.target}.")
+                    self.notes.append(
+                        f"No repository {repo!r} is held. "
+                        f"This is {self.target} of one that is, and may be unrelated."
+                    )
                 break
 
     def names(self, commit: Commit) -> bool:

@@ -9,7 +9,7 @@ from indexer.lineage.ancestry import BEFORE_ALL, Ancestry
 from indexer.lineage.evidence import HASH_DIGITS
 from indexer.lineage.releases import find_tags, in_version_order
 from indexer.lineage.versions import newest_first, tags_called
-from indexer.model import Commit
+from indexer.model import BRANCHES, TAGS, Commit
 from search.present.wording import counted, some_of
 from search.query.repositories import Repositories
 
@@ -30,10 +30,15 @@ class Revisions:
 
     def resolve(self, name: str) -> list[str]:
         """The commits that it names. Empty if it is unknown here."""
-        if names := tags_called(name, self._lineage.tags):
+        name = name.removeprefix("refs/")
+        if names := tags_called(name.removeprefix(TAGS), self._lineage.tags):
             return [tag.commit for tag in find_tags(self.ancestry) if tag.name in names]
         branches = self._repositories.default_branches(self.repo) if name == "HEAD" else [name]
-        if tips := [tip for branch in branches for tip in self.ancestry.tips(branch.removeprefix("origin/"))]:
+        if tips := [
+            tip
+            for branch in branches
+            for tip in self.ancestry.tips(branch.removeprefix("origin/").removeprefix(BRANCHES))
+        ]:
             return tips
         digits = name.lower()[:HASH_DIGITS]
         known = (commit for commit in self.ancestry.spellings.values() if len(commit) >= _SHORTEST_HASH)
@@ -80,6 +85,8 @@ class CommitRange:
             new.update(commit for commit, step in ancestry.first_seen.items() if step >= began)
         self.members[known.repo] = members = new - old - {""}
         self.before[known.repo] = old & new
+        if not members and ends and old - new:
+            self.remarks.append("The range is empty: write the older end first.")
 
         def unsure(commits: Iterable[str], tips: list[str]) -> int:
             doubt = max(map(ancestry.doubt, tips), default=BEFORE_ALL)

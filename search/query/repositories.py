@@ -29,27 +29,31 @@ class Repositories:
             self._lineages[repo] = self._index.lineage(repo)
         return self._lineages[repo]
 
-    def with_standing(self, commit: Commit) -> Commit:
-        """With its release and branches as they are now. One that was discarded keeps those that it had."""
+    def branches_now(self, commit: Commit) -> set[str]:
+        """Those of its mail that it has not left, and the default branch if a clone shows it there."""
         standing = self.lineage(commit.repo).standing(commit.hash)
-        if not any(standing):
-            return commit
-        branches = set(commit.branches).difference(standing.left.split()) or set(commit.branches)
+        branches = set(commit.branches).difference(standing.left.split())
         if standing.joined and branches.isdisjoint(DEFAULT_BRANCHES[0]):
             branches.add(standing.joined)
-        return commit._replace(
-            release=standing.release, discarded=standing.discarded, branches=tuple(sorted(branches))
+        return branches
+
+    def with_standing(self, commit: Commit) -> Commit:
+        """With its release and branches as they are now. One that has left them all keeps its last."""
+        standing = self.lineage(commit.repo).standing(commit.hash)
+        if standing.left or standing.joined:
+            commit = commit._replace(branches=tuple(sorted(self.branches_now(commit) or commit.branches)))
+        return (
+            commit._replace(release=standing.release, discarded=standing.discarded)
+            if any(standing)
+            else commit
         )
 
     def is_on_default_branch(self, commit: Commit) -> bool:
         """A site's branch counts too, and so does a commit whose mail names no branch."""
-        lineage = self.lineage(commit.repo)
-        standing = lineage.standing(commit.hash)
-        if standing.discarded or (standing.only_tagged and not commit.branches):
-            return False
-        if standing.joined or not commit.branches:
-            return True
-        branches = set(commit.branches).difference(standing.left.split())
+        standing = self.lineage(commit.repo).standing(commit.hash)
+        if standing.discarded or not commit.branches:
+            return not standing.discarded and not standing.only_tagged
+        branches = self.branches_now(commit) if standing.left or standing.joined else set(commit.branches)
         if not branches.isdisjoint(DEFAULT_BRANCHES[0] + SITE_BRANCHES):
             return True
         return not branches.isdisjoint(self.default_branches(commit.repo))

@@ -6,7 +6,7 @@ from indexer.diff.similarity import shared_start
 from indexer.model import FileChange, Mark, Role, Status
 from search.verdicts.boilerplate import first_telling_line
 from search.verdicts.finding import Finding
-from search.verdicts.lines import DOUBTFUL, SURE, Lines
+from search.verdicts.lines import DOUBTFUL, SURE, Lines, as_mailed
 from search.verdicts.rule import Verdict, pick_before_and_after
 
 _BY_STATUS: dict[str, Verdict] = {
@@ -19,17 +19,27 @@ _MOST_HEADER_LINES = 120
 
 
 def judge_file(file: FileChange) -> Finding:
+    rendering = file.rendering
+    by_status = Verdict.NOISE if file.role == Role.BUILD_PRODUCT else _BY_STATUS.get(file.status)
     if file.has_no_diff:
-        return Finding(file, _BY_STATUS.get(file.status, Verdict.CHANGED))
+        is_any_built_page = bool(rendering and rendering.hunks)  # most of those differ only in markup
+        return Finding(file, by_status or (Verdict.UNKNOWN if is_any_built_page else Verdict.CHANGED))
     lines = Lines(file)
     verdict, decisive = _judge_generated(lines) if file.is_generated else (Verdict.CHANGED, lines.changed)
+    if verdict == Verdict.NOISE and not by_status and rendering and rendering.hunks:
+        lines = Lines(file := as_mailed(file))
+        decisive = lines.changed
     before, after = _before_and_after(lines, lines.on_side("+", decisive) if file.copied_from else decisive)
+    if rendering and rendering.synopsis and not rendering.declared:
+        before, after = (
+            (rendering.synopsis, None) if file.status == Status.REMOVED else (None, rendering.synopsis)
+        )
     if file.old_path and not decisive:
         before, after = file.old_path, file.path
-    marks = file.rendering.marks if file.rendering else ""
+    marks = rendering.marks if rendering else ""
     return Finding(
         file,
-        _BY_STATUS.get(file.status, verdict),
+        by_status or verdict,
         file.plus,
         file.minus,
         before,
@@ -48,6 +58,8 @@ def _judge_generated(lines: Lines) -> tuple[Verdict, list[int]]:
     doubtful = [at for at, mark in marks.items() if mark in DOUBTFUL]
     if doubtful or not file.complete:
         return Verdict.UNKNOWN, doubtful
+    if shared := [at for at, mark in marks.items() if mark == Mark.SITEWIDE]:
+        return Verdict.SITEWIDE, shared
     return Verdict.NOISE if file.hunks else Verdict.CHANGED, lines.changed
 
 
@@ -58,7 +70,9 @@ def _before_and_after(lines: Lines, decisive: Sequence[int]) -> tuple[str | None
     if old is None or new is None:
         return None if old is None else lines.excerpt(old), None if new is None else lines.excerpt(new)
     texts = [lines.text(old), lines.text(new)]
-    if texts[0] == texts[1] and (not lines.file.is_generated or lines.all_marks[old] in SURE):
+    if texts[0] == texts[1] and (
+        not lines.file.is_generated or lines.all_marks[old] in (*SURE, Mark.SITEWIDE)
+    ):
         texts = [lines.written(at).strip() for at in (old, new)]  # only a link or a tag changed
     differ = shared_start(*texts) if texts[0] != texts[1] else 0
     return lines.excerpt(old, differ, texts[0]), lines.excerpt(new, differ, texts[1])

@@ -47,6 +47,7 @@ class Rank(NamedTuple):
     """A sort key. Fields are compared in turn, and the lower value, or False, comes first."""
 
     is_noise: bool
+    is_sitewide: bool
     is_unknown: bool
     is_symbol_match: bool
     """A page that was asked for comes before the files that mention its name."""
@@ -70,6 +71,7 @@ def rank(finding: Finding) -> Rank:
     declaring_lines = len(finding.removed_text) + len(finding.added_text) if finding.declared else 0
     return Rank(
         is_noise=finding.verdict == Verdict.NOISE,
+        is_sitewide=finding.verdict == Verdict.SITEWIDE,
         is_unknown=finding.verdict == Verdict.UNKNOWN,
         is_symbol_match=finding.of_symbol,
         is_left_out_of_copy=finding.is_left_out,

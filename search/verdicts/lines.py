@@ -31,7 +31,7 @@ class Block(NamedTuple):
 class Lines:
     def __init__(self, file: FileChange) -> None:
         self.file = file
-        self.raw = file.hunks.split("\n")
+        self.raw = file.compared_hunks.split("\n")
         self.readable = file.rendering.text.split("\n") if file.rendering and file.rendering.text else None
         self._declarations: dict[str, list[Declaration]] = {}
         self._names_by_line: dict[str, dict[int, str]] = {}
@@ -171,6 +171,16 @@ class Lines:
         """The line's text, shortened around a position, with an ellipsis wherever some is missing."""
         text = self.text(number) if text is None else text
         return shorten(text + _ELLIPSIS if self.is_clipped(number) else text, around)
+
+
+def as_mailed(file: FileChange) -> FileChange:
+    """A page that was compared by its paragraphs, with its own lines instead, all of them noise."""
+    if not (file.rendering and file.rendering.hunks):
+        return file
+    marks = "".join(
+        Mark.CANCELLED if line[:1] in ("+", "-") else Mark.CONTEXT for line in file.hunks.split("\n")
+    )
+    return file._replace(rendering=file.rendering._replace(text="", marks=marks, hunks=""))
 
 
 def shorten(text: str, around: int = 0, width: int = EXCERPT_CHARACTERS) -> str:

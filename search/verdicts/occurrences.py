@@ -23,12 +23,14 @@ def may_hold(file: FileChange, matcher: Matcher) -> bool:
         return False
     texts = [file.hunks]
     if file.rendering:
-        texts += [file.rendering.text, " ".join(file.rendering.declared.values())]
+        texts += [file.rendering.text, file.rendering.hunks, " ".join(file.rendering.declared.values())]
     return any(map(matcher.may_match, texts))
 
 
 def find_occurrences(lines: Lines, matcher: Matcher) -> Occurrences:
-    possible = [at for at in matcher.possible_lines(lines.file.hunks) if lines.side(at) in ("+", "-")]
+    possible = [
+        at for at in matcher.possible_lines(lines.file.compared_hunks) if lines.side(at) in ("+", "-")
+    ]
     as_written = {at: len(matcher.spans(lines.written(at))) for at in possible}
     if not lines.file.rendering:
         return Occurrences({at: count for at, count in as_written.items() if count}, set())
@@ -41,7 +43,7 @@ def find_occurrences(lines: Lines, matcher: Matcher) -> Occurrences:
             found.by_line[at] = max(read, written)
             continue
         found.by_line[at] = read or written
-        if not read and not _is_in_link(lines.written(at), matcher):
+        if not read and not lines.file.rendering.hunks and not _is_in_link(lines.written(at), matcher):
             found.only_in_markup.add(at)
     return found
 

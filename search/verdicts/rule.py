@@ -18,6 +18,7 @@ class Verdict(StrEnum):
     NOISE = "noise"
     UNKNOWN = "unknown"
     EDITED = "edited"
+    SITEWIDE = "sitewide"
 
 
 def decide(*, removed: bool, added: bool) -> Verdict:

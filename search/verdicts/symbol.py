@@ -7,7 +7,7 @@ from indexer.diff.similarity import shared_start
 from indexer.model import FileChange, Mark, Role, Status
 from search.query.matcher import Matcher
 from search.verdicts.finding import Finding
-from search.verdicts.lines import DOUBTFUL, SURE, Lines
+from search.verdicts.lines import DOUBTFUL, SURE, Lines, as_mailed
 from search.verdicts.occurrences import declares, find_occurrences, may_hold
 from search.verdicts.replacement import find_replacement
 from search.verdicts.rule import Verdict, decide, pick_before_and_after
@@ -26,7 +26,7 @@ def judge_symbol(file: FileChange, matcher: Matcher, only_lines: Collection[int]
     if only_lines:
         counts = {at: count for at, count in counts.items() if at in only_lines}
     if not counts:
-        return None
+        return _in_markup(file, matcher)
 
     marks = lines.marks([at for at in counts if at not in only_in_markup])
     if marks:
@@ -37,6 +37,13 @@ def judge_symbol(file: FileChange, matcher: Matcher, only_lines: Collection[int]
     if file.copied_from:
         finding = _in_a_copy(finding, lines)
     return _with_details(finding, lines, counts, marks, matcher)
+
+
+def _in_markup(file: FileChange, matcher: Matcher) -> Finding | None:
+    """For a page compared by its paragraphs: the symbol is on a changed line, but in none of those."""
+    mailed = as_mailed(file)
+    finding = judge_symbol(mailed, matcher) if mailed is not file else None
+    return finding and finding._replace(verdict=Verdict.NOISE, declared=False)
 
 
 def _weigh_marks(lines: Lines, marks: Mapping[int, str], matcher: Matcher) -> tuple[Verdict, list[int]]:
@@ -52,6 +59,8 @@ def _weigh_marks(lines: Lines, marks: Mapping[int, str], matcher: Matcher) -> tu
         if opposed or _cut_may_reverse(lines, sure, matcher):
             return Verdict.UNKNOWN, sorted(sure + opposed)
         return verdict, sure
+    if shared := [at for at, mark in marks.items() if mark == Mark.SITEWIDE]:
+        return Verdict.SITEWIDE, shared
     if doubtful:
         return Verdict.UNKNOWN, doubtful
     if lines.file.only_moved or not lines.file.is_generated:
@@ -87,7 +96,7 @@ def _may_be_past_clip(lines: Lines, number: int, matcher: Matcher) -> bool:
 def _in_a_copy(finding: Finding, lines: Lines) -> Finding:
     """The new file never had the removed lines: the copy was merely made without them."""
     added = lines.on_side("+", finding.lines)
-    if finding.verdict in (Verdict.NOISE, Verdict.UNKNOWN):
+    if finding.verdict in (Verdict.NOISE, Verdict.UNKNOWN, Verdict.SITEWIDE):
         return finding._replace(is_left_out=not added)
     if added:
         return finding._replace(verdict=Verdict.ADDED, lines=added)

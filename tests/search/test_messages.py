@@ -84,7 +84,9 @@ def test_a_pull_request_or_ticket_finds_its_commit(dsearch):
         (f"Oil\n\n(cherry picked from commit {H[1]})", "1.x", "cherry-picked as"),
         ("Oil (#14)\n\nBackport of #12.", "1.x", "cherry-picked as"),
         ("[1.x] GEAR-7: Oil the gears (#12) (#14)", "1.x", "cherry-picked as"),
-        ("Wipe (#14)\n\nWe may have to revert #12.", "main", None),
+        (f"Undo\n\nThis reverts commits {H[5]} and {H[1]}.", "main", "reverted by"),
+        ("Wipe (#14)\n\nWe chose not to\nrevert #12. TODO: revert #12 later.", "main", None),
+        ("Wipe (#14)\n\nReverts example/cogs#12", "main", None),
         ('Revert "Revert "GEAR-7: Oil the gears (#12)" (#13)" (#15)', "main", None),
     ],
 )

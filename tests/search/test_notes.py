@@ -72,7 +72,60 @@ STORIES = {
     "a move that leaves an import breaks nothing": (
         {"w/a.py": f"def mesh(size):\n{BODY}", "w/b.py": "x = 1\n"},
         {"w/a.py": "from w.b import mesh\n", "w/b.py": f"x = 1\ndef mesh(size):\n{BODY}"},
-        ["Added (1)"],
+        ["Other changes (1)", "w.a.mesh moved to w.b.mesh, and the old name still works"],
+    ),
+    "a move that leaves an import can still change the signature": (
+        {"w/a.py": "class Gear:\n    def mesh(self, a): pass\n", "w/b.py": "x = 1\n"},
+        {"w/a.py": "from .b import Gear\n", "w/b.py": "x = 1\nclass Gear:\n    def mesh(self): pass\n"},
+        ["Breaking changes (1)", "w.a.Gear.mesh: parameter a removed"],
+    ),
+    "a name is exported through two private modules": (
+        {
+            "w/__init__.py": "from ._p import f\n",
+            "w/_p/__init__.py": "from .c import f\n",
+            "w/_p/c.py": "def f(a): pass\n",
+        },
+        {"w/_p/c.py": "def f(): pass\n"},
+        ["Breaking changes (1)", "function w.f: parameter a removed"],
+    ),
+    "only the export of an unchanged definition goes": (
+        {
+            "w/__init__.py": "from ._p import K\n",
+            "w/_p/__init__.py": "class K: pass\n",
+            "w/_p/c.py": "x = 1\n",
+        },
+        {"w/__init__.py": "\n", "w/_p/c.py": "x = 2\n"},
+        ["Breaking changes (1)", "class w.K no longer public"],
+    ),
+    "signatures that are easy to misread": (
+        {
+            "w/g.py": "def a(x=1 << 20, y=1): pass\ndef b(x=N > 1, y='a, b'): pass\n"
+            "def c(x): pass\nclass D:\n    z = 1\n",
+            "src/lib.rs": "pub fn pick<'a>(x: &'a str, y: u8) -> &'a str {\n}\n",
+        },
+        {
+            "w/g.py": "def a(x=1 << 20): pass\ndef b(x=N > 1): pass\ndef c(x, /): pass\n"
+            "class D:\n    z = 1\n    def __init__(self, need): pass\n",
+            "src/lib.rs": "pub fn pick<'a>(x: &'a str) -> &'a str {\n}\n",
+        },
+        [
+            "Breaking changes (5)",
+            "pick: parameter y removed",
+            "need added and required",
+            "a: parameter y removed",
+            "b: parameter y removed",
+            "positional-only",
+        ],
+    ),
+    "overloads in Python, and a script beside the package": (
+        {"w/__init__.py": "def f(a): pass\n", "duties.py": "def lint(): pass\n"},
+        {"w/__init__.py": "@overload\ndef f(a, b: int): ...\ndef f(a, b=None): pass\n", "duties.py": "\n"},
+        ["Other changes (1)", "optional parameter b added", "1 other file"],
+    ),
+    "Java narrows a method": (
+        {JAVA: java("public void a() { }", "public void b() { }")},
+        {JAVA: java("protected void a() { }", "public final void b() { }")},
+        ["Breaking changes (2)", "a: now protected", "b: now final"],
     ),
     "a module and a header move": (
         {"w/a.py": f"def mesh(size):\n{BODY}", "include/cog.h": methods("int")},
@@ -169,7 +222,7 @@ def test_each_kind_of_change(dsearch, tmp_path, story):
     dsearch("fill", "--all", release(tmp_path / "clone", old, new).folder)
     text = dsearch("changes", "v1.0..v2.0").stdout
     assert re.search(".*".join(map(re.escape, expected)), text, re.DOTALL), text
-    assert expected[0] != "Added (1)" or text.startswith("Added")
+    assert not expected[0].startswith("Other") or text.startswith("Other")
 
 
 def test_only_the_net_change_counts_each_under_its_commit(dsearch, tmp_path):
@@ -211,6 +264,23 @@ def test_both_sides_of_a_merge_count_and_a_copied_commit_counts_once(dsearch, tm
     dsearch("fill", "--all", made.folder)
     lines = [line for line in dsearch("changes", "v2.0").stdout.split("\n") if "function" in line]
     assert sorted(lines) == [f"  function w.g.{name}: parameter more added and required" for name in "abc"]
+
+
+def test_what_an_old_merge_left_out_is_not_taken_for_part_of_the_file(dsearch, tmp_path):
+    text = f"def a(size):\n{BODY}def z(size):\n{BODY}"
+    made = release(tmp_path / "clone", {"w/g.py": text})
+    made.git("checkout", "-b", "side")
+    made.write("w/g.py", f'def dropped():\n    """Never closed\n{text}')
+    made.commit()
+    made.git("checkout", "main")
+    made.git("merge", "--strategy=ours", "side")
+    made.write("w/g.py", text.replace("z(size)", "z(size, more)"))
+    made.commit()
+    made.git("tag", "--force", "v1.0")
+    made.write("w/g.py", text)
+    made.commit()
+    dsearch("fill", "--all", made.folder)
+    assert "w.g.z: parameter more removed" in dsearch("changes", "v1.0..").stdout
 
 
 def test_mail_that_starts_late_still_names_the_class(dsearch, tmp_path):

@@ -175,3 +175,54 @@ def test_a_clone_shows_what_no_mail_told_and_no_later_mail_takes_it_away(dsearch
     made.git("tag", "v0.9", first)
     dsearch("fill", made.folder)
     assert releases(dsearch)[0] == "v0.9"
+
+
+def test_a_commit_is_not_discarded_while_another_branch_has_it(dsearch):
+    dsearch.load(ADDED, REMOVED, summary_mail(("discard", H[3], "Edit"), branch="junk", date=on_day(4)))
+    assert "was removed" in dsearch("gear_ratio").stdout
+    kept = ref_mail("branch", "2.x", f"      at {H[3][:7]} Edit\n", day=5)
+    dsearch.load(kept, summary_mail(("omit", H[3], "Edit"), date=on_day(6)))
+    text = dsearch("gear_ratio").stdout
+    assert "is present" in text and "discarded" not in text
+
+
+def test_a_floating_tag_is_no_release(dsearch):
+    dsearch.load(
+        ADDED,
+        REMOVED,
+        *(tag_mail(name, H[3], day=5) for name in ("v1", "v1.5.0")),
+        tag_mail("v1.1.0", H[1], day=4),
+    )
+    assert releases(dsearch) == ["v1.1.0", "v1.5.0"]
+
+
+def test_a_fill_settles_a_false_discard_and_a_narrower_clone_loses_no_tag(dsearch, tmp_path):
+    made = Repository(tmp_path / "widgets")
+    made.write("gear.py", GEAR)
+    first = made.commit()
+    made.git("tag", "v1.0")
+    made.write("gear.py", "")
+    last = made.commit()
+    made.git("checkout", "-b", "2.x")
+    made.commit()
+    made.git("tag", "v2.0")
+    dsearch("fill", "--all", made.folder)
+    dsearch.load(summary_mail(("discard", last, "Edit"), date=on_day(9)))
+    made.git("clone", "--single-branch", "--no-local", "--branch=main", ".", tmp_path / "narrow")
+    dsearch("fill", tmp_path / "narrow")
+    assert pick(dsearch.records("gear_ratio"), "commit", "discarded", "release") == [
+        (last, False, "v2.0"),
+        (first, False, "v1.0"),
+    ]
+
+
+def test_a_clone_never_joins_a_repository_that_only_has_its_name(dsearch, tmp_path):
+    made = Repository(tmp_path / "widgets")
+    made.commit()
+    dsearch.load(ADDED)
+    assert "give this one's name with --repo" in dsearch("fill", "--all", made.folder, exits=2).stderr
+    dsearch("fill", "--all", made.folder, "--repo", "cogs")
+    assert (
+        "held as 'cogs', not as 'cog'"
+        in dsearch("fill", "--all", made.folder, "--repo", "cog", exits=2).stderr
+    )

@@ -34,6 +34,7 @@ from search.notes.repeats import fold_repeats
 from search.present.notes import view_entry
 from search.present.word_diff import diff_lines
 from search.query.matcher import TextMatcher
+from search.query.repositories import Repositories
 from search.verdicts.file import judge_file
 from search.verdicts.symbol import judge_symbol
 from tests.indexer.test_dialects import SPLIT
@@ -68,8 +69,8 @@ def mail(data):
         for finding in whole + found:
             list(diff_lines(finding, context=1))
         assert len(Event(commit, whole, whole).records) == len(commit.files)
-        find_changes(Event(commit, whole, whole), Audiences(SCAN))
-        notes = NotesBuilder(SCAN, Audiences(SCAN), bool, with_all=True)
+        find_changes(Event(commit, whole, whole), Audiences(SCAN, Repositories(SCAN)))
+        notes = NotesBuilder(SCAN, Audiences(SCAN, Repositories(SCAN)), bool, with_all=True)
         notes.add(commit)
         for entry in fold_repeats(notes.finish(lambda selection: []).entries):
             view_entry(entry, whole=False)

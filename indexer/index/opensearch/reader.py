@@ -80,13 +80,14 @@ class OpenSearchIndex:
         found = self._aggregate(
             selection,
             dates={"stats": {"field": "date"}},
+            clipped_pages={"sum": {"field": "clipped_pages"}},
             **{fact: {"terms": {"field": fact, "size": MANY_TERMS}} for fact in ("gap", "flaws")},
         )
         gaps, flaws = (
             {b["key"]: b["doc_count"] for b in found[fact]["buckets"]} for fact in ("gap", "flaws")
         )
         dates = [int(found["dates"][end]) for end in ("min", "max") if gaps]
-        return sum_facts(dates, gaps, flaws)
+        return sum_facts(dates, gaps, flaws, int(found["clipped_pages"]["value"]))
 
     def days(self, selection: Selection) -> dict[int, tuple[int, int]]:
         histogram = {"field": "date", "interval": DAY, "min_doc_count": 1}

@@ -123,6 +123,7 @@ class WhooshIndex:
         dates: list[int] = []
         gaps: Counter[int] = Counter()
         flaws: Counter[int] = Counter()
+        clipped_pages = 0
         selector = _Selector(selection)
         for segment in self.segments:
             numbers = selector.select(segment)
@@ -130,7 +131,10 @@ class WhooshIndex:
             dates += segment.dates if whole else map(segment.dates.__getitem__, numbers)
             gaps.update(segment.gaps if whole else map(segment.gaps.__getitem__, numbers))
             flaws.update(filter(None, segment.flaws if whole else map(segment.flaws.__getitem__, numbers)))
-        return sum_facts(dates, gaps, flaws)
+            clipped_pages += sum(
+                segment.clipped_pages if whole else map(segment.clipped_pages.__getitem__, numbers)
+            )
+        return sum_facts(dates, gaps, flaws, clipped_pages)
 
 
 def load(segment: Segment, number: int) -> Commit:

@@ -92,8 +92,5 @@ def _parse_summary(text: str, pushed: Commit, push: Push) -> list[Report]:
     ]
     if len(commits) == 1 and [row.verb for row in rows] == ["from", "add"]:
         commits = [commits[0]._replace(files=summary_files(text))]
-    push = push._replace(
-        discarded=tuple(row.hash for row in rows if row.verb == "discard"),
-        deletes=bool(_TAG_DELETED.match(text)),
-    )
+    push = push._replace(deletes=bool(_TAG_DELETED.match(text)))
     return [*commits, with_rows(push, rows)]

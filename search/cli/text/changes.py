@@ -18,10 +18,12 @@ _LINE_WIDTH = 160
 
 
 def print_notes(notes: Notes, *, whole: bool) -> None:
+    needs_repo = notes.needs_repo
     for section, groups in notes.sections():
         say(paint(f"{section} ({sum(len(group.entries) for group in groups):,})", bold=True))
         for commit, entries in groups:
-            facts = f"{iso_day(commit.date)}  {short_hash(commit.hash)}{commit_marks(commit)}  "
+            repo = f"{commit.repo} " * needs_repo
+            facts = f"{iso_day(commit.date)}  {repo}{short_hash(commit.hash)}{commit_marks(commit)}  "
             say(paint(facts, dim=True), paint(short_title(commit.subject), bold=True))
             for entry in entries:
                 _print_note(entry, whole=whole)

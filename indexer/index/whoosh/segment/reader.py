@@ -51,7 +51,7 @@ class Segment:
                 self._facts = memoryview(mmap(facts.fileno(), 0, access=ACCESS_READ)).cast("q")
             self.close = opened.pop_all().close
         columns = (self._facts[at::_FACTS] for at in range(_FACTS))
-        self.dates, self.positions, self.gaps, self.flaws, self.arrivals = columns
+        self.dates, self.positions, self.gaps, self.flaws, self.arrivals, self.clipped_pages = columns
 
     def __len__(self) -> int:
         return len(self.dates)
