@@ -129,6 +129,11 @@ class FileChange(NamedTuple):
         return not self.complete and not self.hunks
 
     @property
+    def is_built_page(self) -> bool:
+        """It is compared by its paragraphs, with no knowledge of its generator."""
+        return bool(self.rendering and self.rendering.hunks)
+
+    @property
     def compared_hunks(self) -> str:
         return (self.rendering and self.rendering.hunks) or self.hunks
 
@@ -236,6 +241,11 @@ class Commit(NamedTuple):
     def revision(self) -> str:
         """The hash in `built_from`."""
         return self.built_from.rpartition("@")[2]
+
+    @property
+    def is_of_site(self) -> bool:
+        """It publishes a site, so no release will hold it."""
+        return bool(self.built_from) or not set(self.branches).isdisjoint(SITE_BRANCHES)
 
     @property
     def own_files(self) -> tuple[FileChange, ...]:

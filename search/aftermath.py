@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from indexer.index.interface import Field, Index, Selection, reference_term
+from indexer.index.interface import HASH_PREFIX, Field, Index, Selection, reference_term
 from indexer.lineage.versions import final_version
 from indexer.model import Commit, same_hash
 from indexer.references import Relation, find_references, own_pull_request
@@ -16,17 +16,26 @@ class Aftermath(NamedTuple):
     """Its repository has releases, and none is known to hold it."""
     reverted_by: tuple[Commit, ...] = ()
     picked_as: tuple[Commit, ...] = ()
+    source: Commit | None = None
+    """The commit that a deploy was built from, if that is held."""
 
 
 def find_aftermath(index: Index, repositories: Repositories, commit: Commit) -> Aftermath:
     has_releases = any(map(final_version, repositories.lineage(commit.repo).tags))
-    awaits_release = has_releases and not (commit.release or commit.discarded or commit.built_from)
+    awaits_release = has_releases and not (commit.release or commit.discarded or commit.is_of_site)
     later = list(_later_commits(index, repositories, commit))
     reverts, picks = (
         tuple(other for relation, other in later if relation == wanted)
         for wanted in (Relation.REVERTS, Relation.PICKS)
     )
-    return Aftermath(awaits_release, reverts, picks)
+    return Aftermath(awaits_release, reverts, picks, _find_source(index, commit))
+
+
+def _find_source(index: Index, deploy: Commit) -> Commit | None:
+    if not deploy.revision:
+        return None
+    held = index.candidates(Selection([[(Field.HASH, deploy.revision[:HASH_PREFIX])]]))
+    return next((one._replace(files=()) for one in held if one.hash.startswith(deploy.revision)), None)
 
 
 def _later_commits(

@@ -11,7 +11,9 @@ from indexer.model import CLIP, FileChange, Mark, Status
 from indexer.sites.reading import Paragraph, read_paragraphs
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*+\b"
-_DATE_LABEL = r"last[ -](?:publish|updat|modifi|edit|chang|buil|revis|generat)\w*|generated|built|build date"
+_DATE_LABEL = (
+    r"last[ -](?:publish|updat|modifi|edit|chang|buil|revis|generat)\w*|generated|built|build date|, created"
+)
 _DATE_START = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d|(?:\d\d?\w* )?{_MONTH}"
 _DATE_PART = rf"\d++(?:st|nd|rd|th|[tz])?|{_MONTH}|[-+/.,: ]|(?:at|[ap]m|utc|gmt|[ecmp]e?[sd]?t)\b"
 # Only after a label: any other date may be an author's.

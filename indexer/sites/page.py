@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import compress
+from itertools import compress, islice, takewhile
 
 from indexer.diff.net_lines import changed_lines
 from indexer.model import CLIP, FileChange, Role
 from indexer.sites.markup import link_targets, readable
-from indexer.sites.recognise import MARKUP, Origin
+from indexer.sites.recognise import HTML, MARKUP, Origin
 from indexer.sites.rules import Action
 
 _HASH = re.compile(r"\b(?=\d*+[a-f])[0-9a-f]{7,40}\b")
+_LONGEST_SCRIPT = 60
 
 
 class GeneratedPage:
@@ -55,6 +56,8 @@ class GeneratedPage:
         if self._patterns(Action.SORT):
             keys = _sorted_entries(keys, self.lines)
         self._pin_signatures(keys)
+        for at in self._script_lines() if self.file.path.endswith(HTML) else ():
+            keys[at] = ""
         wanted = {at: key for at, key in enumerate(keys) if key or self.lines[at][-1:] == CLIP}
         for pattern in self._patterns(Action.IGNORE):
             for at in compress(self.changed, map(pattern.match, changed_texts)):
@@ -88,6 +91,19 @@ class GeneratedPage:
             if inside:
                 yield at
             inside = inside and at not in ends
+
+    def _script_lines(self) -> Iterator[int]:
+        """Those that hold nothing but code of a script whose start and end are both in the hunk."""
+        for start in self._lines_with(("<script",)):
+            side, line = self.lines[start][0], self.lines[start][1:].strip()
+            if not line.startswith("<script") or "</script>" in line:
+                continue
+            sides = "+- " if side == " " else f"{side} "
+            hunk = takewhile(lambda at: self.lines[at][:1] != "@", range(start, len(self.lines)))
+            own = [at for at in islice(hunk, _LONGEST_SCRIPT) if self.lines[at][:1] in sides]
+            end = next((place for place, at in enumerate(own) if "</script>" in self.lines[at]), None)
+            if end is not None:
+                yield from own[: end + self.lines[own[end]].rstrip().endswith("</script>")]
 
     def _lines_with(self, marks: Sequence[str]) -> list[int]:
         present = [mark for mark in marks if mark in self.file.hunks]

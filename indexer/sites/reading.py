@@ -37,11 +37,13 @@ _PRE = re.compile(rf"(<pre{_REST_OF_TAG}.*?(?:</pre>|\Z))", _FLAGS)
 _WITH_TARGET = re.compile(rf"<(a|area|img|iframe|video|audio|source|embed|meta){_REST_OF_TAG}", _FLAGS)
 _TARGET = re.compile(rf"""[\s"'](href|src|content)\s*+=\s*+({_VALUE})""", _FLAGS)
 _ASSET_HASH = re.compile(r"[.-][0-9a-f]{8,}(?=\.\w+$)|\?.*")
-_FRAME = re.compile(rf"<(/?)(?:nav|aside|footer|title){_REST_OF_TAG}", _FLAGS)
+_FRAME = re.compile(rf"<(/?)(?:nav|aside|footer|title|button){_REST_OF_TAG}", _FLAGS)
 _FRAME_CLASS = re.compile(
     r"""<(?=\w+\s[^<>]{0,200}?class=["']?[^<>"']{0,200}?"""
-    r"(?:nav(?:bar|igation)?|menu|sidebar|breadcrumbs?|pagination|dropdown|toc|footer|last-?(?:mod|updated))(?![a-z]))"
+    r"(?:nav(?:bar|igation)?|menu|sidebar|breadcrumbs?|pagination|dropdown|toc|skip|footer|last-?(?:mod|updated))(?![a-z]))"
 )
+_SOURCE_LINK = re.compile(r"https://\S+/(?:edit|blob|raw)/")
+_SOURCE_LINK_WORDS = re.compile(r"(?:(?:edit|improve|view source)\b.{0,40})?", re.IGNORECASE)
 _INLINE_TAG = re.compile(rf"</?(?:{_INLINE}){_REST_OF_TAG}", _FLAGS)
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK}){_REST_OF_TAG}", _FLAGS)
 _ENTITY = re.compile(r"&#?\w{1,30};")
@@ -58,7 +60,7 @@ class Paragraph(NamedTuple):
     text: str
     targets: tuple[str, ...] = ()
     is_in_frame: bool = False
-    """It is part of a menu, a sidebar, the footer or the window's title."""
+    """It is part of a menu, a sidebar, a button, the footer or the window's title."""
 
 
 def read_paragraphs(markup: str, *, is_start: bool) -> list[Paragraph]:
@@ -130,7 +132,13 @@ def _as_paragraphs(text: str) -> list[Paragraph]:
             (_ENTITY.sub(unescape_entity, words) if "&" in words else words).replace("\u200b", "").split()
         )
         if words or targets:
-            paragraphs.append(Paragraph(indent + words, targets, depth > 0 or is_marked))
+            is_in_frame = depth > 0 or is_marked or _only_links_to_source(words, targets)
+            paragraphs.append(Paragraph(indent + words, targets, is_in_frame))
             is_marked = False
         depth = max(0, depth - piece.count(_CLOSES_FRAME))
     return paragraphs
+
+
+def _only_links_to_source(words: str, targets: tuple[str, ...]) -> bool:
+    """As "Edit this page" does, or its icon."""
+    return bool(targets and _SOURCE_LINK_WORDS.fullmatch(words) and all(map(_SOURCE_LINK.match, targets)))

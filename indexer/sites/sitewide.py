@@ -4,9 +4,9 @@ import posixpath
 import re
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from indexer.diff.similarity import pair_lines
@@ -16,6 +16,7 @@ _FEWEST_PAGES = 5
 _MOST_LINES = 400  # a page with more has news of its own
 _MOST_WORDS = 400
 _MOST_KEPT = 50
+_WORDS_PER_MENU_LINK = 8
 
 _Edit = tuple[str, str]
 
@@ -34,36 +35,49 @@ class _Change(NamedTuple):
     lines: tuple[int, ...]
     edits: frozenset[_Edit]
     is_in_frame: bool
+    is_menu_item: bool
+    """In the frame, and too short to be a note that an author set aside."""
 
 
 def find_sitewide(pages: Mapping[int, ComparedPage]) -> tuple[dict[int, Rendering], tuple[SharedEdit, ...]]:
-    """`pages` are all that the deploy modified. Gives those with new marks, and the edits, the widest first.
+    """`pages` are all that the deploy modified. Gives them with new marks, and the edits, the widest first.
 
     An edit to the content must be on most of them: five pages can well get the same real news. One to a menu
-    need not, since each section of a site may have its own.
+    need not, since each section of a site may have its own, and each page has its own neighbours.
     """
     if len(pages) < _FEWEST_PAGES:
         return {}, ()
-    changes = {at: list(_find_changes(page)) for at, page in pages.items()}
+    changes = {at: list(_numbered(_find_changes(page))) for at, page in pages.items()}
     counts = Counter(
-        edit for found in changes.values() for edit in {e for change in found for e in change.edits}
+        chain.from_iterable({edit for _, edits in found for edit in edits} for found in changes.values())
     )
     most = max(_FEWEST_PAGES, len(pages) // 2 + 1)
+    with_new_menu = sum(any(change.is_menu_item for change, _ in found) for found in changes.values())
     renderings = {}
     examples: dict[frozenset[_Edit], SharedEdit] = {}
     pages_with = defaultdict(set)
     for at, found in changes.items():
         page, marks = pages[at], list(pages[at].rendering.marks)
-        for lines, edits, is_in_frame in found:
-            if all(counts[edit] >= (_FEWEST_PAGES if is_in_frame else most) for edit in edits):
-                for number in lines:
+        for change, edits in found:
+            sharing = with_new_menu if change.is_menu_item else min(counts[edit] for edit in edits)
+            if sharing >= (_FEWEST_PAGES if change.is_in_frame else most):
+                for number in change.lines:
                     marks[number] = Mark.SITEWIDE
-                pages_with[edits].add(at)
-                if edits not in examples:
-                    examples[edits] = _as_example(page, lines)
+                pages_with[change.edits].add(at)
+                if change.edits not in examples:
+                    examples[change.edits] = _as_example(page, change.lines)
         renderings[at] = page.rendering._replace(marks="".join(marks))
     shared = [example._replace(pages=len(pages_with[edits])) for edits, example in examples.items()]
     return renderings, tuple(sorted(shared, key=lambda edit: -edit.pages)[:_MOST_KEPT])
+
+
+def _numbered(changes: Iterable[_Change]) -> Iterator[tuple[_Change, list[tuple[_Edit, int]]]]:
+    """With each edit's number among its like: a page may add to its text what all add to a menu."""
+    seen: Counter[_Edit] = Counter()
+    for change in sorted(changes, key=lambda change: not change.is_in_frame):
+        seen.update(change.edits)
+        # A version is replaced wherever it stands, so only insertions are told apart.
+        yield change, [((old, new), 1 if old else seen[old, new]) for old, new in change.edits]
 
 
 def _find_changes(page: ComparedPage) -> Iterator[_Change]:
@@ -85,7 +99,16 @@ def _find_changes(page: ComparedPage) -> Iterator[_Change]:
         paired = {*pairs, *pairs.values()}
         for lines in (*pairs.items(), *((at,) for at in keys if at not in paired)):
             old, new = (next((side[at] for at in lines if at in side), "") for side in (removed, added))
-            yield _Change(lines, _word_edits(old, new), all(marks[at] == Mark.REPEATED for at in lines))
+            is_in_frame = all(marks[at] == Mark.REPEATED for at in lines)
+            is_menu_item = (
+                is_in_frame and bool(page.rendering.hunks) and all(_is_short(page.keys[at]) for at in lines)
+            )
+            yield _Change(lines, _word_edits(old, new), is_in_frame, is_menu_item)
+
+
+def _is_short(key: str) -> bool:
+    words, _, targets = key.partition("\t")
+    return len(words.split()) <= _WORDS_PER_MENU_LINK * max(1, len(targets.split()))
 
 
 def _from_root(key: str, path: str) -> str:

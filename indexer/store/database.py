@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 lazy from hashlib import sha256  # searches open the store too, and never hash
 
 from indexer.errors import StoreUnusable
@@ -90,7 +91,8 @@ class Store:
             return cls(home, _create_tables(sqlite3.connect(":memory:")), exists=False)
         # Even a reader makes files beside a store in WAL mode, unless told that it cannot change.
         frozen = not create and not os.access(home, os.W_OK) and not Path(f"{path}-wal").exists()
-        address = f"{path.absolute().as_uri()}?immutable={int(frozen)}"
+        # Not Path.as_uri, which loads all of urllib and ssl.
+        address = f"file://{quote(bytes(path.absolute()))}?immutable={int(frozen)}"
         db = sqlite3.connect(address, timeout=_WAIT_SECONDS, uri=True)
         try:
             found = _check_format(db, path)

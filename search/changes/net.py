@@ -21,8 +21,10 @@ _SECTIONS = (
     RETURNED,
     RESTORED,
     "unknown",
+    "sitewide",
     "noise",
 )
+_NO_NEWS = (Verdict.UNKNOWN, Verdict.SITEWIDE, Verdict.NOISE)
 
 
 class NetChange(NamedTuple):
@@ -56,7 +58,7 @@ class NetChange(NamedTuple):
     @property
     def is_edit(self) -> bool:
         """A deploy does this to hundreds of pages, so only those with a real edit are named."""
-        return self.verdict in (Verdict.CHANGED, RESTORED, Verdict.UNKNOWN, Verdict.NOISE)
+        return self.verdict in (Verdict.CHANGED, RESTORED, *_NO_NEWS)
 
     @property
     def has_real_edit(self) -> bool:
@@ -141,7 +143,9 @@ def _lives(history: list[NetChange]) -> Iterator[list[NetChange]]:
 
 
 def _net(life: Sequence[NetChange]) -> NetChange:
-    known = [step for step in life if step.verdict not in (Verdict.UNKNOWN, Verdict.NOISE)] or life[-1:]
+    known = [step for step in life if step.verdict not in _NO_NEWS]
+    if not known:
+        return min(reversed(life), key=lambda step: _SECTIONS.index(step.verdict))
     first, last = known[0], known[-1]
     was_there, is_there = first.verdict != Verdict.ADDED, last.verdict != Verdict.REMOVED
     if len(known) == 1 or last.verdict == RENAMED or (was_there and not is_there):

@@ -20,7 +20,11 @@ def brief_release(commit: Commit, aftermath: Aftermath) -> str:
 def full_release(commit: Commit) -> str:
     if commit.release:
         return f"released in {commit.release}"
-    return DISCARDED if commit.discarded else "" if commit.built_from else NO_RELEASE
+    return DISCARDED if commit.discarded else "" if commit.is_of_site else NO_RELEASE
+
+
+def source_title(aftermath: Aftermath) -> str:
+    return f"built from: {short_title(aftermath.source.subject)}" if aftermath.source else ""
 
 
 def later_commits(aftermath: Aftermath) -> list[str]:

@@ -24,22 +24,33 @@ class CommitView(NamedTuple):
     real: FileGroup
     undetermined: list[FileGroup]
     """The files whose change is unknown, and those without a diff."""
+    sitewide: FileGroup
+    """The pages with no other edits than `commit.sitewide`."""
     noise: FileGroup
 
     @property
     def findings(self) -> list[Finding]:
-        return [
-            finding for group in (self.real, *self.undetermined, self.noise) for finding in group.findings
-        ]
+        groups = (self.real, *self.undetermined, self.sitewide, self.noise)
+        return [finding for group in groups for finding in group.findings]
+
+    @property
+    def headline(self) -> str:
+        """For a deploy whose real changes are all to styles, images or menus."""
+        is_deploy = any(finding.file.is_generated for finding in self.findings)
+        has_news = any(found.file.is_generated and not found.is_repeated for found in self.real.findings)
+        is_needed = is_deploy and self.real.findings and not (has_news or self.undetermined)
+        return "No page's own content changed." if is_needed else ""
 
 
 def view_commit(event: Event) -> CommitView:
-    real, unknown, missing, noise = [], [], [], []
+    real, unknown, missing, sitewide, noise = [], [], [], [], []
     for finding in (*event.findings, *event.noise):
-        if finding.file.status == Status.LISTED:
-            missing.append(finding)
-        elif finding.verdict == Verdict.NOISE:
+        if finding.verdict == Verdict.NOISE:
             noise.append(finding)
+        elif finding.file.status == Status.LISTED:
+            missing.append(finding)
+        elif finding.verdict == Verdict.SITEWIDE:
+            sitewide.append(finding)
         elif finding.verdict == Verdict.UNKNOWN:
             unknown.append(finding)
         else:
@@ -50,7 +61,12 @@ def view_commit(event: Event) -> CommitView:
     )
     undetermined = [group for group in groups if group.findings]
     return CommitView(
-        event.commit, _why_no_files(event), _real_group(real, undetermined), undetermined, _noise_group(noise)
+        event.commit,
+        _why_no_files(event),
+        _real_group(real, undetermined),
+        undetermined,
+        _group("Only sitewide edits", sitewide),
+        _noise_group(noise),
     )
 
 

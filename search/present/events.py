@@ -86,7 +86,7 @@ def _label(deciding: list[Finding], verdict: Verdict) -> str:
     first = deciding[0]
     if first.is_left_out:
         return "left out of a copy"
-    if not first.of_symbol or first.declared or verdict in (Verdict.UNKNOWN, Verdict.NOISE):
+    if not first.of_symbol or first.declared or verdict in (Verdict.UNKNOWN, Verdict.NOISE, Verdict.SITEWIDE):
         return verdict
     # Deleting one call must not read as the end of the symbol.
     return f"{counted(count_uses(deciding), 'use')} {verdict}"
@@ -100,8 +100,8 @@ def count_uses(findings: Sequence[Finding]) -> int:
 
 def _name_files(event: Event) -> str:
     if len(event.deciding) > 1:
-        real = [finding for finding in event.unfiltered if finding.verdict != Verdict.NOISE]
-        return counted(len(real or event.unfiltered), "file")
+        real = [found for found in event.unfiltered if found.verdict not in (Verdict.NOISE, Verdict.SITEWIDE)]
+        return counted(len(real or event.deciding), "file")
     return event.deciding[0].file.path.rstrip("/").rpartition("/")[2] or "commit"
 
 

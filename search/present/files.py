@@ -1,5 +1,6 @@
 """One judged file in words."""
 
+from indexer.model import Mark
 from search.present.wording import counted
 from search.verdicts.finding import Finding
 from search.verdicts.rule import Verdict
@@ -21,16 +22,28 @@ def describe_file(finding: Finding) -> str:
 
 def describe_amount(finding: Finding) -> str:
     file = finding.file
-    if not file.hunks:
+    if not file.hunks or file.is_built_page:  # paragraphs are not the file's lines
         return ""
     if file.is_generated and finding.verdict == Verdict.CHANGED and not finding.of_symbol:
         return f"{len(finding.lines):,} of {counted(file.plus + file.minus, 'changed line')} real"
     return f"+{finding.plus or 0:,} -{finding.minus or 0:,}"
 
 
-def is_worth_lines(finding: Finding) -> bool:
-    """Whether an overview should spend room on the file's lines."""
+def is_worth_lines(finding: Finding, first: Finding) -> bool:
+    """Whether an overview that opens with `first` should spend room on the file's lines."""
     whole_page = finding.file.is_generated and finding.verdict in (Verdict.ADDED, Verdict.REMOVED)
-    return (
-        bool(finding.lines) and not finding.is_minor and not whole_page and finding.verdict != Verdict.NOISE
-    )
+    is_asset = first.file.is_generated and not finding.file.is_generated
+    is_aside = (finding.is_minor and finding is not first) or is_asset
+    return bool(finding.lines) and not (is_aside or whole_page or finding.verdict == Verdict.NOISE)
+
+
+def has_synopsis(finding: Finding) -> bool:
+    """Whether it is a page that came or went, with `before` or `after` to describe it."""
+    return bool(finding.file.rendering and finding.file.rendering.synopsis) and not finding.is_minor
+
+
+def without_menus(finding: Finding) -> Finding:
+    """A page's table of contents stands above the edit that it repeats."""
+    marks = finding.file.rendering.marks if finding.file.rendering else ""
+    own = [at for at in finding.lines if marks[at : at + 1] != Mark.REPEATED]
+    return finding._replace(lines=own or finding.lines)

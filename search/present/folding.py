@@ -1,8 +1,10 @@
 """Arranges an answer's events for reading: those that say little fold, so that declarations stand out."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from weakref import proxy
 
 from search.answer import Answer
 from search.event import Event
@@ -26,20 +28,20 @@ class Fold(NamedTuple):
     label: str
     """What they did, such as "12 uses added, 3 removed"."""
     commits: str
-    is_clipped: bool
-    """Their only evidence is clipped lines. Otherwise they only touch uses."""
+    reason: str = ""
+    """Why they say little, unless they only touch uses."""
 
 
 def fold_history(answer: Answer) -> Iterator[Event | Fold]:
-    """Reads the answer. Each run of mere uses folds in its place, and all clipped events at the end."""
+    """Reads the answer. Each run of mere uses folds in its place, and what says nothing new at the end."""
     folds_uses = _asks_for_name(answer) and _reaches_declaration(answer)
-    answer.is_exempt_from_limit = _Allowance(folds_uses=folds_uses).exempts
+    answer.is_exempt_from_limit = _Allowance(answer, folds_uses=folds_uses).exempts
     run: list[Event] = []
-    clipped: list[Event] = []
+    set_aside: dict[tuple[str, str], list[Event]] = defaultdict(list)
     for event in answer:
-        if event.is_only_clipped:
+        if why := _why_set_aside(event, answer):
             # Only the commit's name and date are needed, and a deploy's files are large.
-            clipped.append(Event(event.commit._replace(files=()), (), ()))
+            set_aside[why].append(Event(event.commit._replace(files=()), (), ()))
         elif folds_uses and _only_touches_uses(event):
             run.append(event)
         else:
@@ -47,20 +49,33 @@ def fold_history(answer: Answer) -> Iterator[Event | Fold]:
             run = []
             yield event
     yield from _fold_uses(run)
-    if clipped:
-        yield Fold(_days(clipped), Verdict.UNKNOWN, _commits(clipped), is_clipped=True)
+    for (label, reason), events in set_aside.items():
+        yield Fold(_days(events), label, _commits(events), reason)
+
+
+def _why_set_aside(event: Event, answer: Answer) -> tuple[str, str] | None:
+    if event.is_only_clipped:
+        return Verdict.UNKNOWN, "any change lies past the end of clipped lines"
+    if answer.lists_commits or answer.query.verdicts:
+        return None
+    if event.is_only_sitewide:
+        return Verdict.SITEWIDE, "only edits that many pages share, as to a menu"
+    if all(found.verdict == Verdict.UNKNOWN and found.file.has_no_diff for found in event.findings):
+        return Verdict.UNKNOWN, "rebuilt, but the mail holds no diff"
+    return None
 
 
 class _Allowance:
     """Decides, event after event, which ones take no line of their own and so leave the limit alone."""
 
-    def __init__(self, *, folds_uses: bool) -> None:
+    def __init__(self, answer: Answer, *, folds_uses: bool) -> None:
+        self._answer = proxy(answer)  # which refers to this
         self._commits_left = _MOST_FREE_COMMITS
         self._uses_left = _MOST_FREE_USES if folds_uses else 0
         self._is_in_run = False
 
     def exempts(self, event: Event) -> bool:
-        if not event.is_only_clipped:
+        if not _why_set_aside(event, self._answer):
             was_in_run, self._is_in_run = self._is_in_run, _only_touches_uses(event)
             if not (was_in_run and self._is_in_run and self._uses_left > 0):
                 return False
@@ -76,7 +91,7 @@ def _asks_for_name(answer: Answer) -> bool:
 
 def _reaches_declaration(answer: Answer) -> bool:
     """Whether the folded history would show one. If not, the uses are all that there is to read."""
-    allowance, entries = _Allowance(folds_uses=True), 0
+    allowance, entries = _Allowance(answer, folds_uses=True), 0
     for event in answer.peek():
         if any(finding.declared for finding in event.findings):
             return True
@@ -108,7 +123,7 @@ def _fold_uses(run: Sequence[Event]) -> Sequence[Event | Fold]:
         if alike := [finding for finding in findings if finding.verdict == verdict]:
             uses = count_uses(alike)
             amounts.append(f"{uses:,} {verdict}" if amounts else f"{counted(uses, 'use')} {verdict}")
-    return [Fold(_days(run), ", ".join(amounts) or "uses changed", _commits(run), is_clipped=False)]
+    return [Fold(_days(run), ", ".join(amounts) or "uses changed", _commits(run))]
 
 
 def _days(events: Sequence[Event]) -> str:

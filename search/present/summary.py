@@ -39,7 +39,7 @@ def view_subject(subject: Subject) -> SummaryView:
         details.append(_describe_doubts(subject))
     details += filter(None, (_describe_place(subject), subject.remark))
     decisive = subject.ended or subject.added
-    if decisive and not (decisive.release or decisive.built_from):
+    if decisive and not (decisive.release or decisive.is_of_site):
         details.append("no release is known to hold this change yet")
     return SummaryView(state_sentence(subject), milestones, details)
 

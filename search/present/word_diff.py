@@ -10,12 +10,13 @@ from indexer.diff.similarity import pair_lines, shared_start
 from indexer.model import Mark
 from search.query.matcher import Span
 from search.verdicts.finding import Finding
-from search.verdicts.lines import EXCERPT_CHARACTERS, Lines, shorten
+from search.verdicts.lines import EXCERPT_CHARACTERS, Lines, as_mailed, shorten
 from search.verdicts.rule import Verdict
 
 _TOKEN = re.compile(r"\w+|\s+|.")
 _MOST_TOKENS = 400
 _SMALL_BLOCK = 8
+_SEEN_BY_READERS = (Mark.REAL, Mark.REPEATED, Mark.SITEWIDE)
 GAP = "@"
 
 
@@ -56,6 +57,8 @@ def diff_lines(
     finding: Finding, *, context: int, most: int | None = None, as_written: bool | None = None
 ) -> Iterator[DiffLine]:
     """Around the first `most` lines that carry the verdict. By default, generated pages lose markup."""
+    if as_written and (mailed := as_mailed(finding.file)) is not finding.file:
+        finding = finding._replace(file=mailed, lines=Lines(mailed).changed, of_symbol=False)
     lines = Lines(finding.file)
     finding = finding._replace(lines=finding.lines[:most])
     wanted = _with_counterparts(lines, finding) if finding.of_symbol else set(finding.lines)
@@ -114,8 +117,9 @@ def _text(lines: Lines, number: int, as_written: bool) -> str:
 def _make_line(lines: Lines, number: int, counterpart: int | None, as_written: bool) -> DiffLine:
     text = _text(lines, number, as_written)
     other = _text(lines, counterpart, as_written) if counterpart is not None else None
-    if counterpart is not None and text == other and lines.all_marks[number] == Mark.REAL:
-        text, other = lines.written(number).strip(), lines.written(counterpart).strip()  # only a link changed
+    if counterpart is not None and text == other and lines.all_marks[number] in _SEEN_BY_READERS:
+        linked = lines.with_links((number, counterpart))
+        text, other = linked if linked[0] != linked[1] else (text, other)
     changed = _changed_spans(text, other) if other is not None else []
     shown = lines.excerpt(number, changed[0][0] if changed else 0, text)
     shift = 0 if len(text) < EXCERPT_CHARACTERS else max(0, text.find(shown[1:-1]) - 1)

@@ -22,11 +22,11 @@ def judge_file(file: FileChange) -> Finding:
     rendering = file.rendering
     by_status = Verdict.NOISE if file.role == Role.BUILD_PRODUCT else _BY_STATUS.get(file.status)
     if file.has_no_diff:
-        is_any_built_page = bool(rendering and rendering.hunks)  # most of those differ only in markup
-        return Finding(file, by_status or (Verdict.UNKNOWN if is_any_built_page else Verdict.CHANGED))
+        # Most built pages that a deploy touches differ only in markup.
+        return Finding(file, by_status or (Verdict.UNKNOWN if file.is_built_page else Verdict.CHANGED))
     lines = Lines(file)
     verdict, decisive = _judge_generated(lines) if file.is_generated else (Verdict.CHANGED, lines.changed)
-    if verdict == Verdict.NOISE and not by_status and rendering and rendering.hunks:
+    if verdict == Verdict.NOISE and not by_status and file.is_built_page:
         lines = Lines(file := as_mailed(file))
         decisive = lines.changed
     before, after = _before_and_after(lines, lines.on_side("+", decisive) if file.copied_from else decisive)
@@ -73,7 +73,7 @@ def _before_and_after(lines: Lines, decisive: Sequence[int]) -> tuple[str | None
     if texts[0] == texts[1] and (
         not lines.file.is_generated or lines.all_marks[old] in (*SURE, Mark.SITEWIDE)
     ):
-        texts = [lines.written(at).strip() for at in (old, new)]  # only a link or a tag changed
+        texts = lines.with_links((old, new))
     differ = shared_start(*texts) if texts[0] != texts[1] else 0
     return lines.excerpt(old, differ, texts[0]), lines.excerpt(new, differ, texts[1])
 

@@ -40,7 +40,7 @@ class Finding(NamedTuple):
     @property
     def is_minor(self) -> bool:
         """It only repeats what other pages say."""
-        return self.is_repeated or self.file.role >= Role.INDEX
+        return self.is_repeated or self.file.role >= Role.INDEX or self.verdict == Verdict.SITEWIDE
 
 
 class Rank(NamedTuple):
@@ -55,6 +55,8 @@ class Rank(NamedTuple):
     lacks_declaration: bool
     has_nothing_to_show: bool
     only_repeats_other_pages: bool
+    is_no_page: bool
+    """A deploy's pages come before its styles, scripts and images."""
     role: int
     is_source_copy: bool
     is_edit: bool
@@ -78,6 +80,7 @@ def rank(finding: Finding) -> Rank:
         lacks_declaration=not finding.declared,
         has_nothing_to_show=not file.hunks and not file.old_path,
         only_repeats_other_pages=finding.is_minor,
+        is_no_page=not (finding.of_symbol or file.is_generated),
         role=file.role,
         is_source_copy=file.is_source_copy,
         is_edit=not (file.is_generated and file.status in (Status.ADDED, Status.REMOVED)),

@@ -16,6 +16,7 @@ SURE = (Mark.REAL, Mark.REPEATED)
 DOUBTFUL = (Mark.CLIPPED, Mark.AMBIGUOUS)
 EXCERPT_CHARACTERS = 300
 _ELLIPSIS = "…"
+_TARGET = re.compile(r'(?:href|src)="([^"]*+)"')
 # These repeat a name that is declared elsewhere, or that every file of a project opens.
 _NOT_DECLARING = (Kind.IMPORT, Kind.NAMESPACE, Kind.CONSTRUCTOR)
 
@@ -55,6 +56,16 @@ class Lines:
     def text(self, number: int) -> str:
         """As a reader sees it. A line of nothing but markup is given as written."""
         return (self.readable[number] if self.readable else "") or self._key(number)
+
+    def with_links(self, numbers: Sequence[int]) -> list[str]:
+        """For two lines that read the same: with their link targets, or as written if those agree too."""
+        written = [self.written(at).strip() for at in numbers]
+        if not self.file.is_generated or self.file.is_built_page:
+            return written
+        targets = [" ".join(_TARGET.findall(line)) for line in written]
+        if targets[0] == targets[1]:
+            return written
+        return [f"{self.text(at)} (links: {found})" for at, found in zip(numbers, targets, strict=True)]
 
     def declarations(self, side: str) -> list[Declaration]:
         """In source: those on the changed lines of one side, and on context lines."""
@@ -175,7 +186,7 @@ class Lines:
 
 def as_mailed(file: FileChange) -> FileChange:
     """A page that was compared by its paragraphs, with its own lines instead, all of them noise."""
-    if not (file.rendering and file.rendering.hunks):
+    if not (file.rendering and file.is_built_page):
         return file
     marks = "".join(
         Mark.CANCELLED if line[:1] in ("+", "-") else Mark.CONTEXT for line in file.hunks.split("\n")

@@ -21,6 +21,7 @@ SIGNS = {
     "moved": "\u2192",
     "renamed": "\u2192",
     "unknown": "?",
+    "sitewide": "≡",
 }
 _GITHUB_REVISION = re.compile(r"([\w-]+/[\w-][\w.-]*)@([0-9a-f]+)", re.ASCII)
 

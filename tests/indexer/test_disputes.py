@@ -57,7 +57,7 @@ def test_both_sides_stay_as_their_mail_told_them_in_any_order(tmp_path, new_inde
     assert pick(dsearch.records("commment"), "date", "subject") == [(date, title)]
     assert f"{HASH[:10]} (disputed)" in dsearch("check_password").stdout
     assert "Mails disagree on 1 commit" in dsearch("show", HASH).stdout
-    assert "auth.py (disputed)" in dsearch("changes").stdout
+    assert "(disputed)  Drop the check" in dsearch("changes").stdout
     assert f"Disputed        widgets {HASH[:10]}\n" in dsearch("status").stdout
     dsearch("verify")
 
@@ -165,8 +165,8 @@ def test_repositories_of_one_name_stay_apart_and_one_that_moved_stays_one(tmp_pa
     assert pick(dsearch.records("connect", "--repo", "alpha/core"), "repo") == [("core",), ("core",)]
     dsearch.load(in_repository("https://new.example.org/beta/core.git", "", "def connect():\n", 3))
     text = dsearch("changes", "--since", "2025-03-02").stdout
-    assert "removed (1)\n  2025-03-02  connect  alpha/core api.py" in text
-    assert "added (1)\n  2025-03-03  connect  beta/core api.py" in text
+    assert "Breaking changes (1)\n2025-03-02  alpha/core " in text
+    assert "Added (1)\n2025-03-03  beta/core " in text
     assert pick(dsearch.records("connect", "--repo", "beta/core"), "repo") == [("beta/core",)]
     assert len(dsearch.records("connect", "--repo", "core")) == 3
     assert "Repositories    alpha/core, beta/core\n" in dsearch("status").stdout

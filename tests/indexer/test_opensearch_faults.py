@@ -93,7 +93,8 @@ def test_a_busy_cluster_is_asked_again(writer, reader, proxy):
     proxy.requests.clear()
     writer.load(edit(2), edit(3))
     assert len(met) == 3
-    assert [r.body.count(b"\n") // 2 for r in proxy.requests if "_bulk" in r.path] == [2, 1, 1]
+    with_commits = [r for r in proxy.requests if "_bulk" in r.path and b"lineage-" not in r.body]
+    assert [r.body.count(b"\n") // 2 for r in with_commits] == [2, 1, 1]
     assert reported(reader("gear")) == [1, 2, 3]
 
 

@@ -13,6 +13,11 @@ _MEMBER = re.compile(
     r'|<section class="detail" id="(\w++)'
     r'|<pre(?: class="methodSignature")?>(?:public|protected)\b.*?(\w++)(?:&#8203;|\u200b)?(?:\(|</pre>)'
 )
+_SECTIONS = "Nested,Enum Constants,Field,Constr,Method,Required,Optional,Element,Description,Related Packages"
+_MENU = (
+    *('<li><a href="#', "<p>Summary:", "<p>Detail:", "<p>Package:", "<li>Classes and Interfaces"),
+    *(f"<li>{section}" for section in _SECTIONS.split(",")),
+)
 
 
 def _find_declared(path: str, lines: Sequence[str], number: int, text: str) -> str | None:
@@ -49,6 +54,7 @@ JAVADOC = Generator(
         rule(Action.REWRITE, r'href="[^"\n]*+" (?=title="class or interface in)'),
         # Rows are numbered for the tabs above a summary table.
         rule(Action.IGNORE, r'var (?:methods|data) = \{"i\d'),
+        rule(Action.LINK, r'<a href="(?:[^"#:]*/)?([^"#:/]++)["#](?![^>]*+>(?:<span[^>]*+>)?(?:Prev|Next)&)'),
         rule(Action.TYPE_LINK, r' title="[a-z ]+? in ([\w.]++)"'),
     ),
     signatures=(
@@ -59,7 +65,7 @@ JAVADOC = Generator(
         ">public",
         ">protected",
     ),
-    repeats=("<title>", "parent.document.title", "opyright"),
+    repeats=("<title>", "parent.document.title", "opyright", *_MENU),
     endings=(".js", ".zip"),
     declares=_find_declared,
 )

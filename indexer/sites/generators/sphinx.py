@@ -68,8 +68,7 @@ _RULES = (
 SPHINX = Generator(
     "Sphinx",
     files={
-        r"/(?:searchindex\.js|\.buildinfo|environment\.pickle)$|\.doctree$": Role.BUILD_PRODUCT,
-        r"/objects\.inv$": Role.SEARCH_TABLE,
+        r"/(?:searchindex\.js|objects\.inv|\.buildinfo|environment\.pickle)$|\.doctree$": Role.BUILD_PRODUCT,
     },
     signs=(
         # The titles of its permalinks. Other generators use their class, `headerlink`, too.

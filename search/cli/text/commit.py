@@ -2,21 +2,24 @@
 
 from collections.abc import Sequence
 
+from indexer.model import SharedEdit
 from search.aftermath import Aftermath
 from search.cli.text.diff import print_diff
 from search.cli.text.style import paint, say
-from search.present.aftermath import full_release, later_commits
+from search.present.aftermath import full_release, later_commits, source_title
 from search.present.commit import CommitView
-from search.present.files import describe_amount, describe_file, is_worth_lines
-from search.present.word_diff import diff_lines
+from search.present.files import describe_amount, describe_file, has_synopsis, is_worth_lines, without_menus
+from search.present.word_diff import before_and_after, diff_lines, with_changed_words
 from search.present.wording import counted, name_commit
 from search.query.dates import iso_time
 from search.verdicts.finding import Finding
+from search.verdicts.rule import Verdict
 
 _LINES_PER_FILE = 40
 _LINES_IN_ALL = 120
 _FILES_NAMED = 40
 _UNDETERMINED_NAMED = 3
+_SITEWIDE_EDITS_NAMED = 5
 
 
 def print_commit(view: CommitView, aftermath: Aftermath, *, whole: bool, with_noise: bool) -> None:
@@ -28,16 +31,31 @@ def print_commit(view: CommitView, aftermath: Aftermath, *, whole: bool, with_no
     if whole:
         listed += view.undetermined
     if with_noise:
-        listed.append(view.noise)
+        listed += [view.sitewide, view.noise]
+    if view.headline:
+        say(view.headline, "\n")
     _print_files([finding for group in listed for finding in group.findings], whole=whole)
     say(f"{view.real.heading}.")
     for heading, findings in view.undetermined:
         names = [finding.file.path.rpartition("/")[2] for finding in findings[:_UNDETERMINED_NAMED]]
         more = ", ..." if len(findings) > _UNDETERMINED_NAMED else ""
         say(paint(f"{heading} ({', '.join(names)}{more})."))
-    if view.noise.findings:
-        say(view.noise.heading, "." if with_noise else " (--all shows them).")
+    for group in (view.sitewide, view.noise):
+        if group.findings:
+            say(group.heading, "." if with_noise else " (--all shows them).")
     say()
+    _print_sitewide(view.commit.sitewide, whole=whole)
+
+
+def _print_sitewide(edits: Sequence[SharedEdit], *, whole: bool) -> None:
+    named = edits if whole else edits[:_SITEWIDE_EDITS_NAMED]
+    for edit in named:
+        say(paint(Verdict.SITEWIDE, Verdict.SITEWIDE), f" on {counted(edit.pages, 'page')}")
+        print_diff(with_changed_words(before_and_after(edit.before, edit.after)), carets=False)
+    if len(edits) > len(named):
+        say(f"... and {counted(len(edits) - len(named), 'more sitewide edit')} (--diff shows them)")
+    if edits:
+        say()
 
 
 def _print_heading(view: CommitView, aftermath: Aftermath) -> None:
@@ -49,6 +67,7 @@ def _print_heading(view: CommitView, aftermath: Aftermath) -> None:
     lines = (
         ", ".join(filter(None, facts)),
         commit.subject,
+        source_title(aftermath),
         full_release(commit),
         *later_commits(aftermath),
         commit.url,
@@ -67,14 +86,16 @@ def _print_files(findings: Sequence[Finding], *, whole: bool) -> None:
     named = findings if whole else findings[:_FILES_NAMED]
     for finding in named:
         say(
-            paint(f"{finding.verdict:<8}", finding.verdict),
+            paint(f"{finding.verdict:<7} ", finding.verdict),
             paint(describe_file(finding), bold=True),
             paint(f"  {describe_amount(finding)}".rstrip(), dim=True),
         )
         if whole:
             print_diff(diff_lines(finding, context=3))
-        elif budget > 0 and is_worth_lines(finding):
-            lines = list(diff_lines(finding, context=0, most=_LINES_PER_FILE * 5))
+        elif has_synopsis(finding):
+            print_diff(before_and_after(finding.before, finding.after))
+        elif budget > 0 and is_worth_lines(finding, findings[0]):
+            lines = list(diff_lines(without_menus(finding), context=0, most=_LINES_PER_FILE * 5))
             print_diff(lines[:_LINES_PER_FILE], carets=False)
             budget -= len(lines[:_LINES_PER_FILE])
             if len(lines) > _LINES_PER_FILE:

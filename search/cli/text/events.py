@@ -7,7 +7,7 @@ from search.answer import Answer
 from search.cli.text.diff import print_diff
 from search.cli.text.style import paint, say
 from search.event import Event
-from search.present.aftermath import brief_release, later_commits
+from search.present.aftermath import brief_release, later_commits, source_title
 from search.present.events import EventView, quote_message, view_event
 from search.present.files import describe_file
 from search.present.folding import Fold, fold_history
@@ -33,10 +33,9 @@ def print_events(answer: Answer, asked: str, *, diff: bool) -> None:
 
 
 def _print_fold(fold: Fold) -> None:
-    if fold.is_clipped:
-        reason = "any change lies past the end of clipped lines (--diff shows them)"
-        label = paint(fold.label, Verdict.UNKNOWN, bold=True)
-        say(f"{fold.days}  ", label, paint(f"  {fold.commits}: {reason}"))
+    if fold.reason:
+        label = paint(fold.label, fold.label, bold=True)
+        say(f"{fold.days}  ", label, paint(f"  {fold.commits}: {fold.reason} (--diff shows them)"))
     else:
         say(paint(f"{fold.days}  {fold.label} in {fold.commits} (--diff unfolds)", dim=True))
     say()
@@ -54,6 +53,8 @@ def print_event(event: Event, view: EventView, aftermath: Aftermath, *, diff: bo
     if view.title:
         author = f" ({commit.author})" if commit.author else ""
         say("  ", paint(short_title(view.title) + author))
+    if aftermath.source:
+        say("  ", paint(source_title(aftermath)))
     if view.quotation:
         say("  ", paint(f"> {view.quotation}", dim=True))
     for sequel in later_commits(aftermath):
@@ -74,5 +75,5 @@ def print_event(event: Event, view: EventView, aftermath: Aftermath, *, diff: bo
 
 def _print_diffs(findings: Sequence[Finding]) -> None:
     for finding in findings:
-        say("  ", paint(f"{finding.verdict:<8}", finding.verdict), paint(describe_file(finding), bold=True))
+        say("  ", paint(f"{finding.verdict:<7} ", finding.verdict), paint(describe_file(finding), bold=True))
         print_diff(diff_lines(finding, context=2))

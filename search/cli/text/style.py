@@ -14,6 +14,7 @@ _COLOURS: dict[str, str] = {
     Verdict.CHANGED: "yellow",
     Verdict.EDITED: "yellow",
     Verdict.MOVED: "cyan",
+    Verdict.SITEWIDE: "blue",
     Verdict.UNKNOWN: "magenta",
     "+": "green",
     "-": "red",
