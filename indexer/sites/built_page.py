@@ -21,6 +21,7 @@ _LABELLED_DATE = re.compile(
     rf"((?:{_DATE_LABEL})(?: on| at)? ?:? ?)(?={_DATE_START})(?:{_DATE_PART})++", re.IGNORECASE
 )
 _HASH = re.compile(r"\b(?=\d*+[a-f])[0-9a-f]{7,40}\b")
+_REDIRECT = re.compile(r"""content=["']\d++; ?url=['"]?([^\s"'>]++)""", re.IGNORECASE)
 _CONTEXT_PARAGRAPHS = 1
 _SYNOPSIS_CHARACTERS = 200
 _SENTENCE_WORDS = 6
@@ -86,6 +87,8 @@ def find_synopsis(file: FileChange) -> str:
     texts = [one.text.strip(f" {CLIP}") for one in _read_side(body, "+") if not one.is_in_frame]
     sentences = [text for text in texts if len(text.split()) >= _SENTENCE_WORDS and text != title] or texts
     first = next((text for text in sentences if text and text not in title), "")
+    if redirect := _REDIRECT.search(markup):
+        first = f"redirects to {redirect[1]}"
     text = ": ".join(filter(None, (title, first)))
     return text if len(text) <= _SYNOPSIS_CHARACTERS else text[:_SYNOPSIS_CHARACTERS].rpartition(" ")[0] + "…"
 
@@ -128,7 +131,7 @@ def _key(paragraph: Paragraph) -> str:
 
 def _without_stamps(old: list[str], new: list[str], revision: str) -> tuple[list[str], list[str]]:
     """Hashes are masked where this build is named, and where the last one was in the same words."""
-    stamps = {_HASH.sub("", key) for key in new if revision in key} if revision else set()
+    stamps = {_HASH.sub("", key) for key in new if revision and revision in key.partition("\t")[0]}
     if not stamps:
         return old, new
     old, new = (

@@ -34,6 +34,7 @@ _UNSEEN = re.compile(
 _END_OF_UNSEEN = re.compile(r"<!--|<(?:script|style)\b|(-->|</(?:script|style)>)", _FLAGS)
 _END_OF_TAG = re.compile(rf"""\s*+(?=[\w:-]++=["']|/?>){_ATTRIBUTES}[\s/]*+(?:>|\Z)""")
 _PRE = re.compile(rf"(<pre{_REST_OF_TAG}.*?(?:</pre>|\Z))", _FLAGS)
+_BETWEEN_CELLS = re.compile(rf"</t[dh]>\s*+<t[dh]{_REST_OF_TAG}", _FLAGS)
 _WITH_TARGET = re.compile(rf"<(a|area|img|iframe|video|audio|source|embed|meta){_REST_OF_TAG}", _FLAGS)
 _TARGET = re.compile(rf"""[\s"'](href|src|content)\s*+=\s*+({_VALUE})""", _FLAGS)
 _ASSET_HASH = re.compile(r"[.-][0-9a-f]{8,}(?=\.\w+$)|\?.*")
@@ -43,7 +44,7 @@ _FRAME_CLASS = re.compile(
     r"(?:nav(?:bar|igation)?|menu|sidebar|breadcrumbs?|pagination|dropdown|toc|skip|footer|last-?(?:mod|updated))(?![a-z]))"
 )
 _SOURCE_LINK = re.compile(r"https://\S+/(?:edit|blob|raw)/")
-_SOURCE_LINK_WORDS = re.compile(r"(?:(?:edit|improve|view source)\b.{0,40})?", re.IGNORECASE)
+_SOURCE_LINK_WORDS = re.compile(r"(?:edit|improve|view source)\b.{0,40}|\[?source\]?|", re.IGNORECASE)
 _INLINE_TAG = re.compile(rf"</?(?:{_INLINE}){_REST_OF_TAG}", _FLAGS)
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK}){_REST_OF_TAG}", _FLAGS)
 _ENTITY = re.compile(r"&#?\w{1,30};")
@@ -55,7 +56,7 @@ _LINKS = re.compile(f"{_LINK}(.*?){_LINK_END}", re.DOTALL)
 
 
 class Paragraph(NamedTuple):
-    """Also a heading, a cell, an item of a list, or a line of a listing."""
+    """Also a heading, a row of a table, an item of a list, or a line of a listing."""
 
     text: str
     targets: tuple[str, ...] = ()
@@ -69,7 +70,7 @@ def read_paragraphs(markup: str, *, is_start: bool) -> list[Paragraph]:
     markup = _UNSEEN.sub("", markup if is_start else _with_lost_opening(markup))
     parts = _PRE.split(markup)
     parts[1::2] = map(_as_lines, parts[1::2])
-    text = _WITH_TARGET.sub(_with_target, "".join(parts))
+    text = _WITH_TARGET.sub(_with_target, _BETWEEN_CELLS.sub(" | ", "".join(parts)))
     text = _FRAME.sub(lambda tag: f"{_CLOSES_FRAME}{_BREAK}" if tag[1] else f"{_BREAK}{_OPENS_FRAME}", text)
     text = _BLOCK_TAG.sub(_BREAK, _INLINE_TAG.sub("", _FRAME_CLASS.sub(f"{_IS_FRAME}<", text)))
     return _as_paragraphs(text.replace(_IS_FRAME + _BREAK, _BREAK + _IS_FRAME))

@@ -103,6 +103,8 @@ def _find_changes(page: ComparedPage) -> Iterator[_Change]:
             is_menu_item = (
                 is_in_frame and bool(page.rendering.hunks) and all(_is_short(page.keys[at]) for at in lines)
             )
+            if is_menu_item:  # links that differ from page to page can share a new branch or hash
+                old, new = old.replace("/", " "), new.replace("/", " ")
             yield _Change(lines, _word_edits(old, new), is_in_frame, is_menu_item)
 
 

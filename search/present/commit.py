@@ -7,6 +7,7 @@ from indexer.model import Commit, Status
 from search.event import Event
 from search.present.events import view_event
 from search.present.wording import counted
+from search.query.paths import is_page
 from search.verdicts.finding import Finding
 from search.verdicts.rule import Verdict
 
@@ -36,8 +37,11 @@ class CommitView(NamedTuple):
     @property
     def headline(self) -> str:
         """For a deploy whose real changes are all to styles, images or menus."""
-        is_deploy = any(finding.file.is_generated for finding in self.findings)
-        has_news = any(found.file.is_generated and not found.is_repeated for found in self.real.findings)
+        is_deploy = self.commit.is_of_site or any(finding.file.is_generated for finding in self.findings)
+        has_news = any(
+            (found.file.is_generated or is_page(found.file.path)) and not found.is_repeated
+            for found in self.real.findings
+        )
         is_needed = is_deploy and self.real.findings and not (has_news or self.undetermined)
         return "No page's own content changed." if is_needed else ""
 

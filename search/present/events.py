@@ -102,7 +102,8 @@ def _name_files(event: Event) -> str:
     if len(event.deciding) > 1:
         real = [found for found in event.unfiltered if found.verdict not in (Verdict.NOISE, Verdict.SITEWIDE)]
         return counted(len(real or event.deciding), "file")
-    return event.deciding[0].file.path.rstrip("/").rpartition("/")[2] or "commit"
+    parts = event.deciding[0].file.path.rstrip("/").split("/")
+    return "/".join(parts[-2:]) if parts[-1] == "index.html" else parts[-1] or "commit"
 
 
 def _explain_gap(commit: Commit, finding: Finding) -> str:

@@ -1,6 +1,5 @@
 """One judged file in words."""
 
-from indexer.model import Mark
 from search.present.wording import counted
 from search.verdicts.finding import Finding
 from search.verdicts.rule import Verdict
@@ -40,10 +39,3 @@ def is_worth_lines(finding: Finding, first: Finding) -> bool:
 def has_synopsis(finding: Finding) -> bool:
     """Whether it is a page that came or went, with `before` or `after` to describe it."""
     return bool(finding.file.rendering and finding.file.rendering.synopsis) and not finding.is_minor
-
-
-def without_menus(finding: Finding) -> Finding:
-    """A page's table of contents stands above the edit that it repeats."""
-    marks = finding.file.rendering.marks if finding.file.rendering else ""
-    own = [at for at in finding.lines if marks[at : at + 1] != Mark.REPEATED]
-    return finding._replace(lines=own or finding.lines)

@@ -121,7 +121,7 @@ def _make_line(lines: Lines, number: int, counterpart: int | None, as_written: b
         linked = lines.with_links((number, counterpart))
         text, other = linked if linked[0] != linked[1] else (text, other)
     changed = _changed_spans(text, other) if other is not None else []
-    shown = lines.excerpt(number, changed[0][0] if changed else 0, text)
+    shown = lines.excerpt(number, shared_start(text, other) if other and other != text else 0, text)
     shift = 0 if len(text) < EXCERPT_CHARACTERS else max(0, text.find(shown[1:-1]) - 1)
     visible = [
         (start - shift, min(end - shift, len(shown)))

@@ -29,7 +29,8 @@ def judge_file(file: FileChange) -> Finding:
     if verdict == Verdict.NOISE and not by_status and file.is_built_page:
         lines = Lines(file := as_mailed(file))
         decisive = lines.changed
-    before, after = _before_and_after(lines, lines.on_side("+", decisive) if file.copied_from else decisive)
+    telling = without_repeats(file, decisive)
+    before, after = _before_and_after(lines, lines.on_side("+", telling) if file.copied_from else telling)
     if rendering and rendering.synopsis and not rendering.declared:
         before, after = (
             (rendering.synopsis, None) if file.status == Status.REMOVED else (None, rendering.synopsis)
@@ -47,6 +48,13 @@ def judge_file(file: FileChange) -> Finding:
         is_repeated=Mark.REPEATED in marks and Mark.REAL not in marks and Mark.REARRANGED not in marks,
         lines=decisive,
     )
+
+
+def without_repeats(file: FileChange, numbers: Sequence[int]) -> Sequence[int]:
+    """Unless there are no others. A page's table of contents stands above the edit that it repeats."""
+    marks = file.rendering.marks if file.rendering else ""
+    own = [at for at in numbers if marks[at] != Mark.REPEATED] if marks else []
+    return own or numbers
 
 
 def _judge_generated(lines: Lines) -> tuple[Verdict, list[int]]:
@@ -82,7 +90,7 @@ def _most_informative(lines: Lines, numbers: list[int]) -> list[int]:
     rendering = lines.file.rendering
     if rendering and lines.file.is_generated:
         declared = [at for at in numbers if at in rendering.declared]
-        numbers = declared or [at for at in numbers if rendering.marks[at] != Mark.REPEATED] or numbers
+        numbers = declared or numbers
     elif lines.file.status in (Status.ADDED, Status.REMOVED):
         header = [lines.written(at) for at in numbers[:_MOST_HEADER_LINES]]
         numbers = numbers[first_telling_line(header) or 0 :]

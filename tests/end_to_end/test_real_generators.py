@@ -119,3 +119,28 @@ def test_only_the_edit_is_found(dsearch, tmp_path, build, scope):
     assert "oil was removed on " in dsearch("oil").stdout.partition("\n")[0]
     assert dsearch.below_summary("oil").split()[1:3] == ["removed", "oil"]
     assert "No change" in dsearch("Wobbles", exits=1).stdout
+
+
+def mkdocs(source, site, pace, last_title):
+    titles = {name: name.title() for name in ("index", "oil", "teeth", "axles", "wheels", "belts")}
+    for name in titles:
+        text = f"Turn {pace if name == 'oil' else 'freely'} when cold."
+        (source / "docs" / f"{name}.md").write_text(f"# About {name}\n\n{text}\n")
+    menu = "".join(f"  - {title}: {name}.md\n" for name, title in (titles | {"belts": last_title}).items())
+    (source / "mkdocs.yml").write_text(f"site_name: Gears\nsite_url: https://example.org/\nnav:\n{menu}")
+    run(sys.executable, "-m", "mkdocs", "build", "--site-dir", site, cwd=source)
+
+
+def test_an_edit_and_a_menu_change_in_a_site_of_no_known_generator(dsearch, tmp_path):
+    repository = Repository(tmp_path / "site")
+    (tmp_path / "source" / "docs").mkdir(parents=True)
+    for pace, last_title in (("slowly", "Belts"), ("quickly", "Chains")):
+        mkdocs(tmp_path / "source", repository.folder / "output", pace, last_title)
+        deploy = repository.commit("Deployed 1a2b3c4 with MkDocs")
+    dsearch.load(list(history_as_mails(repository.folder, "HEAD", "site"))[1])
+
+    real = [row for row in dsearch.export() if row["verdict"] not in ("noise", "sitewide")]
+    assert pick(real, "path", "verdict", "before", "after") == [
+        ("output/oil/index.html", "changed", "Turn slowly when cold.", "Turn quickly when cold.")
+    ]
+    assert "sitewide on 7 pages\n    - Belts\n    + Chains\n" in dsearch("show", deploy).stdout

@@ -20,6 +20,7 @@ from indexer.mail.dialects import (
     subversion,
     tip_bot,
 )
+from indexer.mail.rewriting import is_rewritten
 from indexer.model import BRANCHES, Commit, Extent, Mail, Parents, Provenance, Push, Report, is_revision
 from indexer.sites.deploys import find_built_from
 
@@ -27,8 +28,6 @@ from indexer.sites.deploys import find_built_from
 _DIALECTS = (gitbox, subversion, post_receive, tip_bot, adacore, from_clone, chatter, git_wip)
 _REPLY = re.compile(chatter.REPLY, re.IGNORECASE)
 _LIST_TAG = re.compile(rf"\[([^\]]++)\] (?=\[|{chatter.REPLY})", re.IGNORECASE)
-# Pipermail writes `user at host (Name)`, in the list's language.
-_PIPERMAIL_SENDER = re.compile(r"[^\s@]+ \w{1,12} [\w-]+(?:\.[\w-]+)+(?: \(.*\))?")
 
 
 class MailContents(NamedTuple):
@@ -87,7 +86,7 @@ def _as_posted(commit: Commit, mail: Mail) -> Commit:
     """A date in the body may be local time, so it only stands in for a missing or unusable header."""
     if mail.date is None and not (commit.date and is_usable(commit.date)):
         raise MailNotUnderstood("it has no date")
-    rewritten = _PIPERMAIL_SENDER.fullmatch(mail.header("from")) is not None
+    rewritten = is_rewritten(mail)
     return commit._replace(
         date=commit.date if mail.date is None else mail.date,
         lists=(mail.list_name,) if mail.list_name else (),

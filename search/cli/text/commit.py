@@ -8,10 +8,11 @@ from search.cli.text.diff import print_diff
 from search.cli.text.style import paint, say
 from search.present.aftermath import full_release, later_commits, source_title
 from search.present.commit import CommitView
-from search.present.files import describe_amount, describe_file, has_synopsis, is_worth_lines, without_menus
+from search.present.files import describe_amount, describe_file, has_synopsis, is_worth_lines
 from search.present.word_diff import before_and_after, diff_lines, with_changed_words
 from search.present.wording import counted, name_commit
 from search.query.dates import iso_time
+from search.verdicts.file import without_repeats
 from search.verdicts.finding import Finding
 from search.verdicts.rule import Verdict
 
@@ -95,7 +96,8 @@ def _print_files(findings: Sequence[Finding], *, whole: bool) -> None:
         elif has_synopsis(finding):
             print_diff(before_and_after(finding.before, finding.after))
         elif budget > 0 and is_worth_lines(finding, findings[0]):
-            lines = list(diff_lines(without_menus(finding), context=0, most=_LINES_PER_FILE * 5))
+            own = finding._replace(lines=without_repeats(finding.file, finding.lines))
+            lines = list(diff_lines(own, context=0, most=_LINES_PER_FILE * 5))
             print_diff(lines[:_LINES_PER_FILE], carets=False)
             budget -= len(lines[:_LINES_PER_FILE])
             if len(lines) > _LINES_PER_FILE:
