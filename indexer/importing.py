@@ -7,7 +7,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import cast
 
-from indexer.errors import DamagedFile, LimitExceeded, NotMail, StoreUnusable
+from indexer.errors import DamagedFile, DsearchError, LimitExceeded, NotMail, StoreUnusable
 from indexer.index.whoosh.manifest import index_folder
 from indexer.mail.files import find_files, read_mails
 from indexer.store.database import FILE_NAME
@@ -41,7 +41,7 @@ def _is_bookkeeping(path: Path) -> bool:
     )
 
 
-def _reporting(name: str, passed_over: Iterator[LimitExceeded]) -> Iterator[str]:
+def _reporting(name: str, passed_over: Iterator[DsearchError]) -> Iterator[str]:
     """Words each mail that was passed over, and the fault that ended the file."""
     try:
         for error in passed_over:
@@ -56,7 +56,7 @@ def _reporting(name: str, passed_over: Iterator[LimitExceeded]) -> Iterator[str]
         yield f"{name}: {error.strerror}"
 
 
-def _import_file(writer: Writer, path: Path, own_store: os.stat_result) -> Iterator[LimitExceeded]:
+def _import_file(writer: Writer, path: Path, own_store: os.stat_result) -> Iterator[DsearchError]:
     # Before opening it: closing any descriptor of a file ends SQLite's locks on it.
     if os.path.samestat(path.stat(), own_store):
         raise StoreUnusable(f"{path} is the store that is being imported into; name another with --home")
@@ -72,17 +72,17 @@ def _import_file(writer: Writer, path: Path, own_store: os.stat_result) -> Itera
         yield from _add(writer, *mail)
 
 
-def _import_stream(writer: Writer, stream: BufferedReader) -> Iterator[LimitExceeded]:
+def _import_stream(writer: Writer, stream: BufferedReader) -> Iterator[DsearchError]:
     if stream.peek(len(MAGIC)).startswith(MAGIC):
         raise NotMail("it is an SQLite file; to import a store, give its path")
     for mail in read_mails(stream):
-        if isinstance(mail, LimitExceeded):
+        if isinstance(mail, DsearchError):
             yield mail
         else:
             yield from _add(writer, mail)
 
 
-def _add(writer: Writer, raw: bytes, list_name: str = "", url: str = "") -> Iterator[LimitExceeded]:
+def _add(writer: Writer, raw: bytes, list_name: str = "", url: str = "") -> Iterator[DsearchError]:
     try:
         writer.add(raw, list_name, url)
     except LimitExceeded as error:

@@ -14,8 +14,13 @@ PASTED_ERROR_CHARACTERS = 100_000
 # Mail packs about 5 to 30 times. The ratio applies only to large output, where it costs time.
 UNPACK_RATIO = 200
 UNPACK_FREE_BYTES = 128 * MIB
+PACKING_LAYERS = 4
 
 HEADER_END = re.compile(rb"\n\r?\n")
+DIGEST = re.compile(
+    rb"""\ncontent-type:\s*+multipart/digest;[^:]{0,200}?boundary=(?:"([^"\n]{1,99})"|([^\s;]{1,99}))""",
+    re.IGNORECASE,
+)
 _CONTAINER = re.compile(rb"\ncontent-type:\s*+(?:multipart|message)/", re.IGNORECASE)
 
 
@@ -33,5 +38,8 @@ def check_mail(raw: bytes) -> None:
         raise mail_too_large()
     header_end = HEADER_END.search(raw)
     is_container = _CONTAINER.search(b"\n" + raw[: header_end.start() if header_end else None])
-    if is_container and len(_CONTAINER.findall(raw)) > MIME_CONTAINERS:
+    # The mails of a digest are parsed one by one.
+    digest = is_container and DIGEST.search(raw)
+    mails = raw.split(b"\n--" + (digest[1] or digest[2])) if digest else [raw]
+    if is_container and any(len(_CONTAINER.findall(mail)) > MIME_CONTAINERS for mail in mails):
         raise LimitExceeded(f"a mail is past the MIME depth limit of {MIME_CONTAINERS} nested parts")

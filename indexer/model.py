@@ -129,6 +129,11 @@ class FileChange(NamedTuple):
         return not self.complete and not self.hunks
 
     @property
+    def is_of_whole_push(self) -> bool:
+        """Its hunks are those of several commits together, so this one may have had no part in them."""
+        return self.status == Status.LISTED and bool(self.hunks)
+
+    @property
     def is_built_page(self) -> bool:
         """It is compared by its paragraphs, with no knowledge of its generator."""
         return bool(self.rendering and self.rendering.hunks)
@@ -218,6 +223,8 @@ class Commit(NamedTuple):
     """As far as the mail names them, which is mostly for a merge alone."""
     description: str = ""
     """The message below the title."""
+    stands_for_push: bool = False
+    """Its files are those of a whole push, which it ended."""
     is_unposted: bool = False
     """It comes from a clone, and no mail of it is held."""
     release: str = ""

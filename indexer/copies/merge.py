@@ -45,6 +45,7 @@ def merge_copies(copies: Sequence[Commit]) -> Commit:
         url_only_announces=announces and extent != Extent.ANNOUNCED,
         is_merge=any(copy.is_merge for copy in copies),
         extent=extent,
+        stands_for_push=any(file.is_of_whole_push for file in files),
         authored=authored,
         full_repo=max(copy.full_repo for copy in copies),
         provenance=max(copy.provenance for copy in copies),

@@ -8,6 +8,8 @@ from indexer.mail.dates import parse_date
 from indexer.model import Commit, Extent, FileChange
 
 COMMIT_LINE = re.compile(r"^commit ([0-9a-f]{40}(?:[0-9a-f]{24})?)\b.*", re.MULTILINE)
+LOG_ENTRY = re.compile(r"\ncommit ([0-9a-f]{40})\b.*+(?=\n(?:Author|Merge):)")
+_MERGE_TITLE = re.compile(r"Merge (?:branch|pull request|tag|remote|commit|git:|https?:)")
 _FIELD = re.compile(r"\n(Merge|Author|AuthorDate|Date|Commit|CommitDate|Committer|CommitterDate): *(.*)")
 _ANY_FIELD = re.compile(r"\n([\w-]++): *(.*)")  # a site can relabel them, or add its own
 _SUMMARY = re.compile(r"\n ?(\d{1,9}) files? changed(?:, \d.*|[ \r]*)$", re.MULTILINE)
@@ -23,7 +25,7 @@ def parse_commit(known: Commit, text: str, damage: Damage, *, indented: bool = T
     field = _ANY_FIELD if has_indented_message else _FIELD
     while found := field.match(text, at):
         fields[found[1]], at = found[2].strip(), found.end()
-    message, rows, diff, listed = _split(text[at:], indented=has_indented_message)
+    message, rows, diff, listed = split_entry(text[at:], indented=has_indented_message)
     authored = parse_date(fields.get("AuthorDate") or fields.get("Date", "")) or 0
     title, description = split_message(message, stripped=damage.stripped)
     commit = known._replace(
@@ -40,13 +42,29 @@ def parse_commit(known: Commit, text: str, damage: Damage, *, indented: bool = T
     return announced_if_bare(commit)
 
 
+def parse_log(pushed: Commit, text: str, damage: Damage) -> list[Commit]:
+    """Several commits, in the order of the text. One that shows no file is only announced."""
+    _, *entries = LOG_ENTRY.split(text)
+    commits = []
+    for at in range(0, len(entries), 2):
+        own_damage = damage._replace(cut=damage.cut and at == len(entries) - 2)
+        commit = parse_commit(pushed._replace(hash=entries[at]), entries[at + 1], own_damage)
+        commits.append(commit if commit.files else commit._replace(extent=Extent.ANNOUNCED))
+    return commits
+
+
+def is_merge_title(title: str) -> bool:
+    """For mailers that name no parents."""
+    return _MERGE_TITLE.match(title) is not None
+
+
 def announced_if_bare(commit: Commit) -> Commit:
     """A mail that names no file lacks its diff, unless it is a merge's. Empty commits look the same."""
     is_bare = commit.extent == Extent.LISTED and not commit.files and not commit.is_merge
     return commit._replace(extent=Extent.ANNOUNCED) if is_bare else commit
 
 
-def _split(text: str, *, indented: bool) -> tuple[str, list[diffstat.StatRow], str, bool]:
+def split_entry(text: str, *, indented: bool) -> tuple[str, list[diffstat.StatRow], str, bool]:
     """Message, diffstat rows, diff, and whether the diffstat is there to its end."""
     first_diff = FILE_START.search(text)
     diff_start = first_diff.start() if first_diff else len(text)

@@ -32,6 +32,7 @@ from indexer.model import (
     Rendering,
     SharedEdit,
     Status,
+    is_revision,
     path_ending,
 )
 from indexer.references import find_references
@@ -67,6 +68,13 @@ def find_facts(commit: Commit) -> Facts:
     files = commit.own_files
     if commit.extent == Extent.ANNOUNCED:
         gap = WHOLE if commit.is_merge else ANNOUNCED
+    elif (
+        commit.extent == Extent.LISTED
+        and files
+        and all(file.has_no_diff for file in files)
+        and not is_revision(commit.hash)
+    ):
+        gap = ANNOUNCED  # its mailer sends only paths
     elif commit.extent == Extent.PARTIAL or not all(file.complete for file in files):
         gap = sum(file.has_no_diff for file in files)
     else:

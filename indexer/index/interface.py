@@ -12,6 +12,7 @@ from indexer.store.crawl_state import SourceStatus
 VERSION = 5
 """Raise it with any change to parsing, noise rules, terms or layout: older indexes are then rebuilt."""
 HASH_PREFIX = 7
+_MOST_EXAMPLES = 5
 DAY = 86_400
 MANY_TERMS = 50_000
 MOST_PATHS = 10_000
@@ -127,6 +128,11 @@ NotUnderstood = list[tuple[int, str]]
 """The arrival number of each mail that was not understood, and why."""
 
 
+def with_examples(held: Sequence[int], met: NotUnderstood) -> list[int]:
+    """The arrival numbers of the last few mails that were not understood."""
+    return sorted({*held, *(arrival for arrival, _ in met)})[-_MOST_EXAMPLES:]
+
+
 class UpdateResult(NamedTuple):
     """What came of bringing an index up to date."""
 
@@ -148,6 +154,7 @@ class StoreReport(NamedTuple):
     last_arrival: int
     mails: int
     not_understood: dict[str, int]
+    examples: list[int]
     sources: list[SourceStatus]
 
 
@@ -167,6 +174,10 @@ class Index(Protocol):
     @property
     def not_understood(self) -> dict[str, int]:
         """How many mails were not understood, by reason."""
+
+    @property
+    def examples(self) -> Sequence[int]:
+        """The arrival numbers of a few of those, in the reader's own store."""
 
     def is_current(self) -> bool:
         """False once what the properties tell has changed."""

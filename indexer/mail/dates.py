@@ -19,7 +19,9 @@ def as_epoch(moment: datetime) -> int | None:
 
 
 def parse_date(text: str) -> int | None:
+    """As mail and git write it, or by ISO 8601."""
+    is_iso = text[:4].isdigit() and text[4:5] == "-"
     try:
-        return as_epoch(parsedate_to_datetime(text))
+        return as_epoch(datetime.fromisoformat(text) if is_iso else parsedate_to_datetime(text))
     except ValueError, OverflowError:
         return None

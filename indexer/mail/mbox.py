@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from indexer import limits
 from indexer.errors import LimitExceeded
 
-# Some servers leave "From " in bodies unquoted, so a separator needs a time and a header after it.
+# Some servers leave "From " in bodies unquoted, so a separator is bare or has a time, and a header follows.
 # The fixed date of `git format-patch` marks an attached patch, not another mail.
 _FROM_LINE = (
     rb"From (?![0-9a-f]{40,64} Mon Sep 17 00:00:00 2001)"
-    rb"(?:-[ \r]{0,2}|(?=[^\n]{0,500}?\d:\d\d)[^\n]{1,600}+)\n(?=>?[!-9;-~]{1,80}+:)"
+    rb"(?:-?[ \r]{0,2}|(?=[^\n]{0,500}?\d:\d\d)[^\n]{1,600}+)\n(?=>?[!-9;-~]{1,80}+:)"
 )
 FROM_LINE = re.compile(_FROM_LINE)
 _SEPARATOR = re.compile(rb"\n" + _FROM_LINE)

@@ -22,6 +22,8 @@ logging.getLogger("mailparser").setLevel(logging.CRITICAL)
 _NEEDS_DECODING = re.compile(rb"(?im)^content-(?:type:\s*+(?!text/plain)|transfer-encoding:\s*+(?![78]bit))")
 # Text copied from a web page has no-break spaces where no mailer puts one: as indent, or in its first line.
 _PASTED = re.compile(r"\A\s*+[^\n\xa0]*+\xa0|\n\xa0")
+_SOFT_BREAK = re.compile(r"(?<!\n)(?<!\n--) \n")
+_BRACKETED_BOUNDARY = re.compile(rb'(?i)boundary="(<[^"\n]{1,70}>)"')
 _ADDRESS = re.compile(r"[\w.+-]{1,100}@[\w.-]{1,200}")
 _LIST_ID = re.compile(r"(?:^|<)([\w+-]{1,100})\.([\w.-]{1,200})(?:>|$)")
 
@@ -36,12 +38,14 @@ def parse_mail(raw: bytes) -> Mail:
     # Most commit mail is one unencoded part, which needs no MIME parser.
     plain = not _NEEDS_DECODING.search(head)
     message = BytesHeaderParser().parsebytes(head) if plain else _parse_mime(raw)
-    text = _decode(body, message.get_content_charset()) if plain else _find_text(message)
+    text = _as_text(body, message) if plain else _find_text(message)
     header = partial(_decode_header, message)
     return Mail(header("subject"), parse_date(header("date")), _find_list(header), _clean(text), header)
 
 
 def _parse_mime(raw: bytes) -> Message:
+    if boundary := _BRACKETED_BOUNDARY.search(raw):  # Python's parser takes its brackets for quotes
+        raw = raw.replace(boundary[1], b"=_%s_=" % boundary[1][1:-1])
     message: Message = mailparser.parse_from_bytes(raw).message
     return message
 
@@ -52,10 +56,22 @@ def _find_text(message: Message) -> str:
         for part in message.walk():
             payload = part.get_payload(decode=True) if part.get_content_type() == kind else None
             if isinstance(payload, bytes):
-                # mail-parser's own method raises for a label that is ill formed.
-                text = _decode(payload, Message.get_content_charset(part))
+                text = _as_text(payload, part)
                 return text if kind == "text/plain" else plain_view.without_tags(text)
     return ""
+
+
+def _as_text(payload: bytes, part: Message) -> str:
+    # mail-parser's own method raises for a label that is ill formed.
+    text = _decode(payload, Message.get_content_charset(part))
+    kind = str(part.get("content-type", "")).lower().replace('"', "")
+    return _unflowed(text, drops_blank="delsp=yes" in kind) if "format=flowed" in kind else text
+
+
+def _unflowed(text: str, *, drops_blank: bool) -> str:
+    """RFC 3676: a line that ends in a blank goes on, and a blank at the start of one was added."""
+    text = re.sub(r"(?m)^ ", "", text.replace("\r\n", "\n"))
+    return _SOFT_BREAK.sub("" if drops_blank else " ", text)
 
 
 def _decode(data: bytes, charset: str | None) -> str:

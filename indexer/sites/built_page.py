@@ -8,17 +8,27 @@ from typing import NamedTuple
 
 from indexer.diff.similarity import shared_start
 from indexer.model import CLIP, FileChange, Mark, Status
-from indexer.sites.reading import Paragraph, read_paragraphs
+from indexer.sites.reading import Paragraph, ends_in_code, read_paragraphs
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*+\b"
-_DATE_LABEL = (
+_LABEL = (
     r"last[ -](?:publish|updat|modifi|edit|chang|buil|revis|generat)\w*|generated|built|build date|, created"
 )
-_DATE_START = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d|(?:\d\d?\w* )?{_MONTH}"
-_DATE_PART = rf"\d++(?:st|nd|rd|th|[tz])?|{_MONTH}|[-+/.,: ]|(?:at|[ap]m|utc|gmt|[ecmp]e?[sd]?t)\b"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]{0,3}day)?,? )?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_TIME = r"(?:(?:T|,? (?:at )?)\d\d?:\d\d[\d:.]*+(?: ?[ap]m)?(?:Z| ?[-+]\d\d:?\d\d| (?-i:[A-Z]{2,3}[TC]))?)?"
+_DATES = (
+    r"20\d\d[-/.]\d\d?[-/.]\d\d?",
+    r"\d\d?[-/.]\d\d?[-/.]20\d\d",
+    rf"{_DAY}[ -]{_MONTH},?[ -]20\d\d",
+    rf"{_MONTH} {_DAY}{_TIME},? 20\d\d",
+)
 # Only after a label: any other date may be an author's.
 _LABELLED_DATE = re.compile(
-    rf"((?:{_DATE_LABEL})(?: on| at)? ?:? ?)(?={_DATE_START})(?:{_DATE_PART})++", re.IGNORECASE
+    rf"((?:{_LABEL})(?: on| at)? ?:? ?){_WEEKDAY}(?:{'|'.join(_DATES)}){_TIME}", re.IGNORECASE
 )
 _HASH = re.compile(r"\b(?=\d*+[a-f])[0-9a-f]{7,40}\b")
 _REDIRECT = re.compile(r"""content=["']\d++; ?url=['"]?([^\s"'>]++)""", re.IGNORECASE)
@@ -26,6 +36,7 @@ _CONTEXT_PARAGRAPHS = 1
 _SYNOPSIS_CHARACTERS = 200
 _SENTENCE_WORDS = 6
 _MOST_COMPARED = 200
+_MOST_ALIGNED = 2000
 
 
 class ReadLine(NamedTuple):
@@ -36,6 +47,7 @@ class ReadLine(NamedTuple):
     key: str
     """What it is compared by."""
     mark: str
+    is_listing: bool = False
 
 
 def compare_built_page(file: FileChange, revision: str) -> list[ReadLine]:
@@ -48,11 +60,11 @@ def compare_built_page(file: FileChange, revision: str) -> list[ReadLine]:
     old, new = (list(_read_side(lines, side)) for side in "-+")
     old_keys, new_keys = _without_stamps(list(map(_key, old)), list(map(_key, new)), revision[:7])
     result: list[ReadLine] = []
-    for ours, theirs in _differing(old_keys, new_keys):
+    for ours, theirs, place in _differing(old_keys, new_keys):
         removed = [_as_line("-", old[at], old_keys[at]) for at in ours]
         added = [_as_line("+", new[at], new_keys[at]) for at in theirs]
         if _words(removed) != _words(added):  # otherwise only a paragraph's end has moved
-            above = new[max(theirs.start - _CONTEXT_PARAGRAPHS, 0) : theirs.start]
+            above = new[max(place - _CONTEXT_PARAGRAPHS, 0) : place]
             context = [ReadLine(" ", one.text.removesuffix(CLIP), "", Mark.CONTEXT) for one in above]
             result += [
                 ReadLine("@", "", "", Mark.CONTEXT),
@@ -103,17 +115,20 @@ def _without_cut_run(lines: list[str]) -> list[str]:
 
 def _read_side(lines: Sequence[str], side: str) -> Iterator[Paragraph]:
     """Each hunk is a stretch of its own, and so is each clipped line, which makes one paragraph."""
-    is_start = False
+    is_start = is_in_code = False
     own = (line for line in lines if line[:1] in (side, " ", "@", ""))
     for kind, group in groupby(own, key=lambda line: "@" if line[:1] == "@" else line[-1:] == CLIP):
         stretch = list(group)
         if kind == "@":
             is_start = bool(re.match(r"@@ -[01][, ]", stretch[-1]))
+            is_in_code = False
             continue
         if kind:
-            yield from (_clipped_paragraph(line[1:-1]) for line in stretch)
+            yield from (_clipped_paragraph("" if is_in_code else line[1:-1]) for line in stretch)
         else:
-            yield from read_paragraphs("\n".join([line[1:] for line in stretch]), is_start=is_start)
+            markup = "\n".join([line[1:] for line in stretch])
+            yield from read_paragraphs(markup, is_start=is_start)
+            is_in_code = ends_in_code(markup)
         is_start = False
 
 
@@ -140,25 +155,40 @@ def _without_stamps(old: list[str], new: list[str], revision: str) -> tuple[list
     return old, new
 
 
-def _differing(old: list[str], new: list[str]) -> Iterator[tuple[range, range]]:
+def _differing(old: list[str], new: list[str]) -> Iterator[tuple[Sequence[int], Sequence[int], int]]:
+    """The places on each side, and where in the new one they stand."""
     start = shared_start(old, new)
     end = shared_start(old[start:][::-1], new[start:][::-1])
-    alignment = SequenceMatcher(None, old[start : len(old) - end], new[start : len(new) - end])
+    ours, theirs = range(start, len(old) - end), range(start, len(new) - end)
+    if min(len(ours), len(theirs)) > _MOST_ALIGNED:  # aligning can take cubic time
+        in_old, in_new = set(old), set(new)
+        removed, added = (
+            [at for at in ours if old[at] not in in_new],
+            [at for at in theirs if new[at] not in in_old],
+        )
+        yield (removed, added, start) if removed or added else (ours, theirs, start)
+        return
+    alignment = SequenceMatcher(None, old[start : ours.stop], new[start : theirs.stop])
     for tag, old_start, old_end, new_start, new_end in alignment.get_opcodes():
         if tag != "equal":
-            yield range(start + old_start, start + old_end), range(start + new_start, start + new_end)
+            yield ours[old_start:old_end], theirs[new_start:new_end], start + new_start
 
 
 def _as_line(side: str, paragraph: Paragraph, key: str) -> ReadLine:
-    return ReadLine(side, paragraph.text, key, Mark.REPEATED if paragraph.is_in_frame else Mark.REAL)
+    return ReadLine(
+        side, paragraph.text, key, Mark.REPEATED if paragraph.is_in_frame else Mark.REAL, paragraph.is_listing
+    )
 
 
-def _words(lines: list[ReadLine]) -> tuple[list[str], list[str], list[int]]:
-    """With the link targets, and the indents in listings."""
-    texts = [line.key.partition("\t") for line in lines]
-    indents = [len(line.text) - len(line.text.lstrip()) for line in lines]
-    words, targets = ([word for parts in texts for word in parts[at].split()] for at in (0, 2))
-    return words, targets, list(filter(None, indents))
+def _words(lines: list[ReadLine]) -> tuple[list[str], list[str]]:
+    """With the link targets. In a listing, each line's start and indent count as a word."""
+    words, targets = [], []
+    for line in lines:
+        text, _, links = line.key.partition("\t")
+        indent = len(text) - len(text.lstrip())
+        words += [f"\n{indent}"] * (line.is_listing or indent > 0) + text.split()
+        targets += links.split()
+    return words, targets
 
 
 def _with_doubts(lines: list[ReadLine], opposite: list[ReadLine]) -> Iterator[ReadLine]:

@@ -1,13 +1,23 @@
-"""Build products, which say nothing that a site's pages do not. Each is known by its path."""
+"""Build products, which say nothing that a site's pages do not."""
 
 import re
 
-# No person gives a file such a name, so these also show that a commit is a deploy.
-_ALWAYS_BUILT = re.compile(
+from indexer.model import CLIP, FileChange, Status
+
+# Eight digits alone are more likely a date.
+_HASHED = re.compile(
     r"""
-      [.-][0-9a-f]{8,}(?:\.min|\.chunk|\.bundle)?\.(?:m?js|css|json)(?:\.map|\.LICENSE\.txt|\.gz|\.br)?$
-    | /assets/(?:.*/)?[^/]+[.-](?=[\w-]*[A-Z0-9][\w-]*[A-Z0-9])[\w-]{8}(?:\.lean)?\.(?:js|css)(?:\.map)?$
-    | /(?:_?pagefind|_next|_nuxt|_astro|_app/immutable|page-data)/ | \.pf_(?:index|fragment|meta|filter)$
+      [.-](?!\d{8}\.)[0-9a-f]{8,}(?:\.min|\.chunk|\.bundle)?\.(?:m?js|css|json)
+      (?:\.map|\.LICENSE\.txt|\.gz|\.br)?$
+    | /assets/(?:.*/)?[^/]+[.-](?=[\w-]{0,7}[A-Z0-9])[\w-]{8}(?:\.lean)?\.(?:js|css)(?:\.map)?$
+    | /assets/(?:chunks/.*|[^/]+\.md)\.[\w-]{8}(?:\.lean)?\.js$
+    """,
+    re.VERBOSE,
+)
+_NAMED_BY_A_PROGRAM = re.compile(
+    r"""
+      /(?:_?pagefind|_next|_nuxt|_astro|_app/immutable|page-data)/.*(?<!\.html)$
+    | \.pf_(?:index|fragment|meta|filter)$
     | /(?:search[_-]index|searchindex|lunr[_-]index|search-doc)(?:[.-][\w.-]+)?\.(?:js|json)$
     | /(?:sitemap\.xml\.gz|objects\.inv|hashmap\.json)$
     """,
@@ -18,18 +28,24 @@ _BUILT_IN_A_DEPLOY = re.compile(
     r"""
       /(?:sitemap[\w-]*|index|feed|atom|rss|[\w.-]+\.(?:atom|rss))\.xml$
     | /feeds?/[^/]+\.xml$ | \.(?:atom|rss)$
-    | /(?:search|search-?data|[\w-]+-search-index|feed|index)\.json$
-    | /(?:search|[\w-]+-search-index)\.(?:js|zip)$
+    | /(?:search|search-?data|[\w-]+-search-index|feed)\.json$ | /[\w-]+-search-index\.(?:js|zip)$
     | /(?:pkgdown\.yml|llms(?:-full)?\.txt|_payload\.json)$ | \.(?:js|css)\.map$
     """,
     re.VERBOSE,
 )
+_BUILT_IF_MINIFIED = re.compile(r"/(?:index\.json|search\.js)$")
+_LONG_LINE = re.compile(rf"\n[-+](?:.{{400}}|.*{CLIP})")
 
 
-def is_always_built(path: str) -> bool:
-    return _ALWAYS_BUILT.search(f"/{path}") is not None
+def is_always_built(file: FileChange) -> bool:
+    """No person gives a file such a name, so it also shows that a commit is a deploy."""
+    path = f"/{file.path}"
+    is_edited = file.status == Status.MODIFIED  # with other contents, a hashed file has another name
+    return bool(_NAMED_BY_A_PROGRAM.search(path) or (not is_edited and _HASHED.search(path)))
 
 
-def is_build_product(path: str) -> bool:
+def is_build_product(file: FileChange) -> bool:
     """In a deploy."""
-    return is_always_built(path) or _BUILT_IN_A_DEPLOY.search(f"/{path}") is not None
+    path = f"/{file.path}"
+    is_minified = _BUILT_IF_MINIFIED.search(path) and _LONG_LINE.search(file.hunks)
+    return is_always_built(file) or bool(is_minified or _BUILT_IN_A_DEPLOY.search(path))

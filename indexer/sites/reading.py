@@ -29,19 +29,27 @@ _REST_OF_TAG = rf"(?=[\s/>]|\Z){_ATTRIBUTES}[\s/]*+(?:>|\Z)"
 _FLAGS = re.IGNORECASE | re.DOTALL
 
 _UNSEEN = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|(script|style|template|noscript)\b.*?(?:</\1\s*>|\Z)|[!?][a-z\[][^>]*+>)", _FLAGS
+    r"<(?:!--.*?(?:-->|\Z)|(script|style|template|noscript)(?=[\s/>]).*?(?:</\1\s*>|\Z)|[!?][a-z\[][^<>]*+>)",
+    _FLAGS,
 )
-_END_OF_UNSEEN = re.compile(r"<!--|<(?:script|style)\b|(-->|</(?:script|style)>)", _FLAGS)
-_END_OF_TAG = re.compile(rf"""\s*+(?=[\w:-]++=["']|/?>){_ATTRIBUTES}[\s/]*+(?:>|\Z)""")
+_EDGE_OF_CODE = re.compile(r"<(/?)(?:script|style)(?=[\s>])", _FLAGS)
+_END_OF_TAG = re.compile(rf"""\s*+(?=[\w:-]++=["']|/?>){_ATTRIBUTES}[\s/]*+>""")
 _PRE = re.compile(rf"(<pre{_REST_OF_TAG}.*?(?:</pre>|\Z))", _FLAGS)
 _BETWEEN_CELLS = re.compile(rf"</t[dh]>\s*+<t[dh]{_REST_OF_TAG}", _FLAGS)
-_WITH_TARGET = re.compile(rf"<(a|area|img|iframe|video|audio|source|embed|meta){_REST_OF_TAG}", _FLAGS)
-_TARGET = re.compile(rf"""[\s"'](href|src|content)\s*+=\s*+({_VALUE})""", _FLAGS)
-_ASSET_HASH = re.compile(r"[.-][0-9a-f]{8,}(?=\.\w+$)|\?.*")
-_FRAME = re.compile(rf"<(/?)(?:nav|aside|footer|title|button){_REST_OF_TAG}", _FLAGS)
+_STRUCK = re.compile(r"</?(?:del|s|strike)>")
+# Of a task list. The boxes that open menus are not disabled.
+_TICKED = re.compile(r"<input\b(?=[^<>]*?\bchecked\b)(?=[^<>]*?\bdisabled\b)[^<>]*+>")
+_WITH_TARGET = re.compile(rf"<(a|area|img|iframe|video|audio|source|embed|object|meta){_REST_OF_TAG}", _FLAGS)
+_TARGET = re.compile(rf"""[\s"'](href|src|data|content)\s*+=\s*+({_VALUE})""", _FLAGS)
+_ASSET_HASH = re.compile(r"[.-](?!\d{8}\.)[0-9a-f]{8,}(?=\.\w+$)|\?(?:\w{1,4}=)?[0-9a-f]++$")
+_NUMBERED_ANCHOR = re.compile(r"#(?:$|(?:_|cb|fn|foot|id|line|tab|collapse)\D*+\d|\w{0,2}\d|.*[0-9a-f]{8})")
+_FRAME = re.compile(rf"<(/?)(?:nav|footer|title|button){_REST_OF_TAG}", _FLAGS)
+_FRAME_WORDS = (
+    "nav(?:bar|igation)?|menu|sidebar|breadcrumbs?|pagination|dropdown|toc|skip|footer|last-?(?:mod|updated)"
+)
 _FRAME_CLASS = re.compile(
     r"""<(?=\w+\s[^<>]{0,200}?class=["']?[^<>"']{0,200}?"""
-    r"(?:nav(?:bar|igation)?|menu|sidebar|breadcrumbs?|pagination|dropdown|toc|skip|footer|last-?(?:mod|updated))(?![a-z]))"
+    rf"(?<![a-z])(?<!has-)(?<!with-)(?:{_FRAME_WORDS})(?![a-z]))"
 )
 _SOURCE_LINK = re.compile(r"https://\S+/(?:edit|blob|raw)/")
 _SOURCE_LINK_WORDS = re.compile(r"(?:edit|improve|view source)\b.{0,40}|\[?source\]?|", re.IGNORECASE)
@@ -50,8 +58,9 @@ _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK}){_REST_OF_TAG}", _FLAGS)
 _ENTITY = re.compile(r"&#?\w{1,30};")
 
 # Control codes stand for what the tags meant, once those are gone.
-_BREAK, _OPENS_FRAME, _CLOSES_FRAME, _IS_FRAME, _LINK, _LINK_END, _INDENT = "\x01\x02\x03\x04\x05\x06\x07"
-_CODES = re.compile("[\x01-\x07\u200b]")
+_BREAK, _OPENS_FRAME, _CLOSES_FRAME, _IS_FRAME = "\x01\x02\x03\x04"
+_LINK, _LINK_END, _INDENT, _IN_LISTING = "\x05\x06\x07\x08"
+_CODES = re.compile("[\x01-\x08\u200b]")
 _LINKS = re.compile(f"{_LINK}(.*?){_LINK_END}", re.DOTALL)
 
 
@@ -62,6 +71,7 @@ class Paragraph(NamedTuple):
     targets: tuple[str, ...] = ()
     is_in_frame: bool = False
     """It is part of a menu, a sidebar, a button, the footer or the window's title."""
+    is_listing: bool = False
 
 
 def read_paragraphs(markup: str, *, is_start: bool) -> list[Paragraph]:
@@ -69,27 +79,35 @@ def read_paragraphs(markup: str, *, is_start: bool) -> list[Paragraph]:
     markup = _CODES.sub("", markup)
     markup = _UNSEEN.sub("", markup if is_start else _with_lost_opening(markup))
     parts = _PRE.split(markup)
-    parts[1::2] = map(_as_lines, parts[1::2])
-    text = _WITH_TARGET.sub(_with_target, _BETWEEN_CELLS.sub(" | ", "".join(parts)))
+    parts[1::2] = (_as_lines(listing, _IN_LISTING) for listing in parts[1::2])
+    if not is_start and not _BLOCK_TAG.search(markup):  # a long listing or a long paragraph
+        parts = [_as_lines(f"\n{markup}", "")]
+    text = _TICKED.sub("[x] ", _STRUCK.sub("~", _BETWEEN_CELLS.sub(" | ", "".join(parts))))
+    text = _WITH_TARGET.sub(_with_target, text)
     text = _FRAME.sub(lambda tag: f"{_CLOSES_FRAME}{_BREAK}" if tag[1] else f"{_BREAK}{_OPENS_FRAME}", text)
     text = _BLOCK_TAG.sub(_BREAK, _INLINE_TAG.sub("", _FRAME_CLASS.sub(f"{_IS_FRAME}<", text)))
     return _as_paragraphs(text.replace(_IS_FRAME + _BREAK, _BREAK + _IS_FRAME))
 
 
+def ends_in_code(markup: str) -> bool:
+    """Inside a script or a style."""
+    return _EDGE_OF_CODE.findall(markup)[-1:] == [""]
+
+
 def _with_lost_opening(markup: str) -> str:
-    first = _END_OF_UNSEEN.search(markup)
+    first = _EDGE_OF_CODE.search(markup)
     if first and first[1]:
-        return markup[first.end() :]
+        return markup[first.start() :]
     if _END_OF_TAG.match(markup):
         markup = f"<{'img' if 'src=' in markup.partition('>')[0] else 'a'} {markup}"
     before_end, has_end, _ = markup.partition("</pre>")
-    return f"<pre>{markup}" if has_end and "<pre" not in before_end else markup
+    return f"<pre>\n{markup}" if has_end and "<pre" not in before_end else markup
 
 
-def _as_lines(listing: str) -> str:
+def _as_lines(listing: str, code: str) -> str:
     """An indent can change what code does."""
     bare = _INLINE_TAG.sub(lambda tag: tag[0] if tag[0][1:3].lower() in ("a ", "a\n") else "", listing)
-    return re.sub(r"(?:\n|<br ?/?>)([ \t]*+)", lambda line: _BREAK + _INDENT * len(line[1]), bare)
+    return re.sub(r"(?:\n|<br ?/?>)([ \t]*+)", lambda line: _BREAK + _INDENT * len(line[1]) + code, bare)
 
 
 def _with_target(tag: re.Match[str]) -> str:
@@ -103,10 +121,10 @@ def _with_target(tag: re.Match[str]) -> str:
     elif name == "img":
         target = _ASSET_HASH.sub("", values.get("src", ""))
     elif not target:
-        target = values.get("src", "")
-    # Generators number the anchors within a page.
-    is_counted = target.startswith("#") and (target == "#" or any(map(str.isdigit, target)))
-    return tag[0] if not target or is_counted else f"{tag[0]}{_LINK}{_shortened(target)}{_LINK_END}"
+        target = values.get("src") or values.get("data", "")
+    if not target or _NUMBERED_ANCHOR.match(target):
+        return tag[0]
+    return f"{tag[0]}{_LINK}{_shortened(target)}{_LINK_END}"
 
 
 def _shortened(target: str) -> str:
@@ -132,9 +150,10 @@ def _as_paragraphs(text: str) -> list[Paragraph]:
         words = " ".join(
             (_ENTITY.sub(unescape_entity, words) if "&" in words else words).replace("\u200b", "").split()
         )
+        words = words.strip("| ") if _IN_LISTING not in piece else words
         if words or targets:
             is_in_frame = depth > 0 or is_marked or _only_links_to_source(words, targets)
-            paragraphs.append(Paragraph(indent + words, targets, is_in_frame))
+            paragraphs.append(Paragraph(indent + words, targets, is_in_frame, _IN_LISTING in piece))
             is_marked = False
         depth = max(0, depth - piece.count(_CLOSES_FRAME))
     return paragraphs

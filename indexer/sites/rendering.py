@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from indexer.diff.net_lines import cancel, changed_lines
 from indexer.model import CLIP, Commit, FileChange, Mark, Rendering, Role, Status
 from indexer.sites.built_page import ReadLine, as_written, compare_built_page, find_synopsis
-from indexer.sites.deploys import is_built_page, is_deploy
+from indexer.sites.deploys import is_deploy, is_in_source_folder, may_be_built_page
 from indexer.sites.markup import readable
 from indexer.sites.page import GeneratedPage, without_markers
 from indexer.sites.products import is_build_product
@@ -32,9 +32,9 @@ def render_pages(commit: Commit) -> Commit:
         elif origin:
             # A new initial letter shifts entries from each search table to the next.
             groups[file.path.rpartition("_")[0] if origin.role == Role.SEARCH_TABLE else at][at] = origin
-        elif is_built and is_build_product(file.path):
+        elif is_built and is_build_product(file) and not is_in_source_folder(file):
             renderings[at] = _render_build_product(file, _ANY_GENERATOR, Role.BUILD_PRODUCT)
-        elif is_built and is_built_page(file):
+        elif is_built and may_be_built_page(file):
             compared[at] = _compare_built(file, commit.revision)
         elif file.hunks and file.path.endswith(MARKUP):
             renderings[at] = _render_written(file)
@@ -66,8 +66,9 @@ def _compare_built(file: FileChange, revision: str) -> ComparedPage:
     read = compare_built_page(file, revision) or [ReadLine("@", "", "", _CONTEXT)]
     lines = list(map(as_written, read))
     text = "\n".join(line.text.removesuffix(CLIP) for line in read)
+    role = Role.INDEX if file.path.endswith("print.html") else Role.PAGE  # it repeats all other pages
     rendering = Rendering(
-        _ANY_GENERATOR, Role.PAGE, text, "".join(line.mark for line in read), {}, "\n".join(lines)
+        _ANY_GENERATOR, role, text, "".join(line.mark for line in read), {}, "\n".join(lines)
     )
     return ComparedPage(file.path, lines, {at: line.key for at, line in enumerate(read)}, rendering)
 

@@ -18,7 +18,12 @@ _MOST_WORDS = 400
 _MOST_KEPT = 50
 _WORDS_PER_MENU_LINK = 8
 
-_Edit = tuple[str, str]
+
+class _Edit(NamedTuple):
+    old: str
+    new: str
+    after_word: str = ""
+    """Outside the frame, the word before it: a year in the text is not the footer's."""
 
 
 class ComparedPage(NamedTuple):
@@ -36,7 +41,7 @@ class _Change(NamedTuple):
     edits: frozenset[_Edit]
     is_in_frame: bool
     is_menu_item: bool
-    """In the frame, and too short to be a note that an author set aside."""
+    """In the frame, short, and a link or beside one."""
 
 
 def find_sitewide(pages: Mapping[int, ComparedPage]) -> tuple[dict[int, Rendering], tuple[SharedEdit, ...]]:
@@ -77,7 +82,7 @@ def _numbered(changes: Iterable[_Change]) -> Iterator[tuple[_Change, list[tuple[
     for change in sorted(changes, key=lambda change: not change.is_in_frame):
         seen.update(change.edits)
         # A version is replaced wherever it stands, so only insertions are told apart.
-        yield change, [((old, new), 1 if old else seen[old, new]) for old, new in change.edits]
+        yield change, [(edit, 1 if edit.old else seen[edit]) for edit in change.edits]
 
 
 def _find_changes(page: ComparedPage) -> Iterator[_Change]:
@@ -96,16 +101,15 @@ def _find_changes(page: ComparedPage) -> Iterator[_Change]:
         keys = {at: _from_root(page.keys[at], page.path) for at in group}
         removed, added = ({at: key for at, key in keys.items() if page.lines[at][0] == side} for side in "-+")
         pairs = pair_lines(removed, added)
+        has_menu_link = any(marks[at] == Mark.REPEATED and "\t" in page.keys[at] for at in keys)
         paired = {*pairs, *pairs.values()}
         for lines in (*pairs.items(), *((at,) for at in keys if at not in paired)):
             old, new = (next((side[at] for at in lines if at in side), "") for side in (removed, added))
             is_in_frame = all(marks[at] == Mark.REPEATED for at in lines)
-            is_menu_item = (
-                is_in_frame and bool(page.rendering.hunks) and all(_is_short(page.keys[at]) for at in lines)
-            )
+            is_menu_item = is_in_frame and has_menu_link and all(_is_short(page.keys[at]) for at in lines)
             if is_menu_item:  # links that differ from page to page can share a new branch or hash
                 old, new = old.replace("/", " "), new.replace("/", " ")
-            yield _Change(lines, _word_edits(old, new), is_in_frame, is_menu_item)
+            yield _Change(lines, _word_edits(old, new, is_in_frame=is_in_frame), is_in_frame, is_menu_item)
 
 
 def _is_short(key: str) -> bool:
@@ -126,13 +130,15 @@ def _from_root(key: str, path: str) -> str:
     return " ".join((words, *whole))
 
 
-def _word_edits(old: str, new: str) -> frozenset[_Edit]:
+def _word_edits(old: str, new: str, *, is_in_frame: bool) -> frozenset[_Edit]:
     ours, theirs = old.split(), new.split()
     if not ours or not theirs or ours == theirs or len(ours) + len(theirs) > _MOST_WORDS:
-        return frozenset([(old, new)])
+        return frozenset([_Edit(old, new)])
     steps = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
     return frozenset(
-        (" ".join(ours[a:b]), " ".join(theirs[c:d])) for tag, a, b, c, d in steps if tag != "equal"
+        _Edit(" ".join(ours[a:b]), " ".join(theirs[c:d]), ours[a - 1] if a and not is_in_frame else "")
+        for tag, a, b, c, d in steps
+        if tag != "equal"
     )
 
 
@@ -140,5 +146,6 @@ def _as_example(page: ComparedPage, lines: tuple[int, ...]) -> SharedEdit:
     texts = page.rendering.text.split("\n")
     sides = {page.lines[at][0]: texts[at] for at in lines}
     if len(set(sides.values()) - {""}) < len(sides):  # only a link changed
-        sides = {page.lines[at][0]: " ".join(page.keys[at].split()) for at in lines}
+        is_built = bool(page.rendering.hunks)
+        sides = {page.lines[at][0]: page.lines[at][1:] if is_built else page.keys[at] for at in lines}
     return SharedEdit(sides.get("-", ""), sides.get("+", ""), 0)

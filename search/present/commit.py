@@ -47,10 +47,12 @@ class CommitView(NamedTuple):
 
 
 def view_commit(event: Event) -> CommitView:
-    real, unknown, missing, sitewide, noise = [], [], [], [], []
+    real, unknown, missing, of_push, sitewide, noise = [], [], [], [], [], []
     for finding in (*event.findings, *event.noise):
         if finding.verdict == Verdict.NOISE:
             noise.append(finding)
+        elif finding.file.is_of_whole_push:
+            of_push.append(finding)
         elif finding.file.status == Status.LISTED:
             missing.append(finding)
         elif finding.verdict == Verdict.SITEWIDE:
@@ -62,6 +64,7 @@ def view_commit(event: Event) -> CommitView:
     groups = (
         _group("Unknown, because lines are clipped or cut", unknown),
         _group("Changed, but the mail has no diff", missing),
+        _group("Changed by this commit or an earlier one of its push", of_push),
     )
     undetermined = [group for group in groups if group.findings]
     return CommitView(

@@ -109,6 +109,8 @@ def _name_files(event: Event) -> str:
 def _explain_gap(commit: Commit, finding: Finding) -> str:
     file = finding.file
     amount = f"{counted(file.stated_lines, 'line')} changed, but " if file.stated_lines else ""
+    if file.is_of_whole_push:
+        return "the mail has one diff for several commits, so an earlier one of this push may have done it"
     if commit.extent == Extent.ANNOUNCED and not commit.is_merge:
         return f"{amount}the commit was announced without a diff"
     if file.has_no_diff:

@@ -14,7 +14,11 @@ def describe_file(finding: Finding) -> str:
         f"was {file.old_path}" if file.old_path not in ("", file.path) else "",
         f"copied from {file.copied_from}" if file.copied_from else "",
         "binary" if file.binary else "",
-        "diff missing" if file.has_no_diff else "" if file.complete else "diff cut short",
+        "diff missing"
+        if file.has_no_diff
+        else ""
+        if file.complete or file.is_of_whole_push
+        else "diff cut short",
     ]
     return f"{file.path} ({', '.join(filter(None, notes))})" if any(notes) else file.path
 

@@ -6,9 +6,10 @@ from indexer.index.interface import DISPUTED, Field, Selection, StoreReport
 from indexer.store.crawl_state import SourceStatus
 from search.api import History, read_store
 from search.coverage import Coverage
-from search.present.wording import counted, describe_disputes, short_hash, some_of
-from search.query.dates import iso_time
+from search.present.wording import counted, describe_disputes, short_hash, short_title, some_of
+from search.query.dates import iso_day, iso_time
 from search.query.repositories import Repositories
+lazy from indexer.mail.envelopes import read_envelopes
 
 
 class StatusRow(NamedTuple):
@@ -34,7 +35,16 @@ def describe_contents(history: History) -> list[StatusRow]:
         StatusRow("Missing", [*coverage.gaps(), *_clipped_pages(coverage)] or ["nothing that is known"]),
         StatusRow("Disputed", [some_of(disputed), describe_disputes(len(disputed))] if disputed else []),
         StatusRow("Not understood", [f"{counted(number, 'mail')}: {reason}" for reason, number in reasons]),
+        StatusRow("Such as", _describe_examples(history) if index.examples else []),
     ]
+
+
+def _describe_examples(history: History) -> list[str]:
+    rows = (
+        (iso_day(mail.date) if mail.date else "no date", short_title(mail.subject) or "no subject", mail.url)
+        for mail in read_envelopes(history.home, reversed(history.index.examples))
+    )
+    return ["  ".join(filter(None, row)) for row in rows]
 
 
 def _clipped_pages(coverage: Coverage) -> list[str]:

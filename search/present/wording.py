@@ -52,6 +52,7 @@ def commit_marks(commit: Commit, *, with_origin: bool = False) -> str:
     marks = (
         (commit.disputed, "disputed"),
         (commit.discarded, "discarded"),
+        (commit.stands_for_push, "or earlier in its push"),
         (commit.is_unposted and with_origin, "from the clone"),
     )
     words = [word for applies, word in marks if applies]

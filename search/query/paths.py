@@ -15,6 +15,9 @@ from search.verdicts.file import judge_file
 from search.verdicts.finding import Finding
 
 _URL = re.compile(r"(?:https?://[^/]*|(?:[\w-]+\.)+(?:org|com|net|io|dev)(?=/))([^?#]*).*", re.IGNORECASE)
+# GitHub and GitLab serve a project's site from a folder of its name.
+_PROJECT_HOME = re.compile(r"\S+\.git(?:hub|lab)\.io/[^/?#]+(?:/(?:index\.html)?)?(?:[?#].*)?")
+_HOME_PAGE = re.compile(r"(?:(?:content|output|docs|public|publish|_?site|www|build|dist|html)/)?index\.html")
 _PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".md", ".mdx", ".markdown", ".rst", ".adoc")
 _LONGEST_SITE_ROOT = len(".../content/")
 
@@ -109,6 +112,8 @@ def find_paths(index: Index, text: str, *, case_sensitive: bool) -> set[str]:
             path for path in known - whole if not url or len(path) <= len(wanted) + _LONGEST_SITE_ROOT
         )
         found |= {path for path in shortened if _may_end(same(path.removeprefix(SHORTENED)), wanted)}
+    if not found and url and _PROJECT_HOME.fullmatch(text):
+        return find_paths(index, "https://site/", case_sensitive=case_sensitive)
     if not found and not url and "/" in text and " " not in text:
         below = index.vocabulary(Field.PATH, _as_folder(text), whole=False)
         return {path for path in below if folder_of(path, text)}
@@ -149,6 +154,8 @@ def _spellings(url_path: str) -> list[str]:
 
 def _served_at(url_path: str, named: set[str], known: dict[str, str]) -> set[str]:
     """A site is served from the repository's root or a folder near it, perhaps under a prefix."""
+    if url_path == "index.html":
+        return set(filter(_HOME_PAGE.fullmatch, named))
     if named:
         depth = min(path.count("/") for path in named)
         return {path for path in named if path.count("/") == depth} if "/" in url_path or depth < 2 else set()

@@ -25,6 +25,10 @@ def judge_file(file: FileChange) -> Finding:
         # Most built pages that a deploy touches differ only in markup.
         return Finding(file, by_status or (Verdict.UNKNOWN if file.is_built_page else Verdict.CHANGED))
     lines = Lines(file)
+    if file.is_of_whole_push:
+        return Finding(
+            file, Verdict.UNKNOWN, None, None, *_before_and_after(lines, lines.changed), lines=lines.changed
+        )
     verdict, decisive = _judge_generated(lines) if file.is_generated else (Verdict.CHANGED, lines.changed)
     if verdict == Verdict.NOISE and not by_status and file.is_built_page:
         lines = Lines(file := as_mailed(file))

@@ -17,7 +17,7 @@ TEXT = "<p>Gears turn slowly when they are cold.</p>"
 
 def page(body=TEXT, *, menu="", build="0a1b2c3d", stamp="2025-03-01"):
     return (
-        f'<!DOCTYPE html>\n<html><head><title>Gears</title>\n<script src="/main.{build}.js"></script></head>\n'
+        f'<html><head><title>Gears</title>\n<script src="/main.{build}.js"></script></head>\n'
         f'<body><nav><a href="/">Home</a>\n{menu}</nav>\n<main id="m{build}">\n{body}\n</main>\n'
         f"<footer>Last Published: {stamp}</footer></body></html>\n"
     )
@@ -37,6 +37,14 @@ def rebuilt(day, old=None, new=None, **edited):
     )
 
 
+def listing(around, line):
+    return f"<pre>{around}{line}\n{around}</pre>"
+
+
+def clipped_script(value):
+    return f"<script>\n{(value * 492)} [...]\n</script>"
+
+
 def verdicts(dsearch):
     return dict(pick(dsearch.export(), "path", "verdict"))
 
@@ -53,6 +61,28 @@ def verdicts(dsearch):
         ('<a href="a.html">Oil</a>', '<a href="b.html">Oil</a>', "changed"),
         ('<img src="a.png">', '<img src="b.png">', "changed"),
         ('<a href="a.html>Oil</a>', '<a href="a.html">Oil</a>', "changed"),
+        ("<p>Built on MongoDB</p>", "<p>Built on MariaDB</p>", "changed"),
+        ("<p>Last updated 2025-03-01: 12 failed</p>", "<p>Last updated 2025-03-01: 40 failed</p>", "changed"),
+        (
+            "<p>Last updated Tue Mar 4 10:00:05 UTC 2025</p>",
+            "<p>Last updated Wed Mar 5 11:00:00 UTC 2025</p>",
+            "noise",
+        ),
+        (
+            "\n" * 9 + "<p>Wait 30 s.</p>\nFile --> Save",
+            "\n" * 9 + "<p>Wait 60 s.</p>\nFile --> Save",
+            "changed",
+        ),
+        (listing('A="1"\n' * 9, 'PORT="80"'), listing('A="1"\n' * 9, 'PORT="443"'), "changed"),
+        (listing("a()\n" * 9, "    c()"), listing("a()\n" * 9, "c()"), "changed"),
+        ("<pre>cd build make</pre>", "<pre>cd build\nmake</pre>", "changed"),
+        ('<img src="a-20250301.png">', '<img src="a-20250401.png">', "changed"),
+        ('<img src="badge?message=1.0">', '<img src="badge?message=2.0">', "changed"),
+        ('<a href="#step-1">Go</a>', '<a href="#step-3">Go</a>', "changed"),
+        ('<a href="#cb1-1">Go</a>', '<a href="#cb2-1">Go</a>', "noise"),
+        ("<p>Supported</p>", "<p><del>Supported</del></p>", "changed"),
+        ("<input disabled> Oil", "<input checked disabled> Oil", "changed"),
+        (clipped_script("a"), clipped_script("b"), "unknown"),
         ("<p>One</p>\n<p>Two</p>", "<p>Two</p>\n<p>One</p>", "changed"),
         ("<pre>if a:\n    b()</pre>", "<pre>if a:\nb()</pre>", "changed"),
     ],
@@ -69,6 +99,44 @@ def test_what_people_write_is_compared_as_written(dsearch):
         deploy(file_diff("_layouts/page.html", old, new)),
     )
     assert set(verdicts(dsearch).values()) == {"changed"}
+
+
+def test_neither_a_title_nor_a_name_alone_hides_what_people_wrote(dsearch):
+    script = file_diff("a.html", "<script>api = 1</script>\n", "<script>api = 2</script>\n")
+    paths = ["data/rates-20250301.json", "assets/chart-D3Helper.js", "js/search.js", "api/index.json"]
+    dsearch.load(
+        commit_mail(script, title="Update website"),
+        deploy(*(file_diff(path, "1\n", "2\n") for path in paths)),
+    )
+    assert set(verdicts(dsearch).values()) == {"changed"}
+
+
+def test_a_page_s_own_edit_is_not_the_site_s(dsearch):
+    notes = [
+        file_diff(f"{n}.html", page("<aside>Safe.</aside>"), page(f"<aside>Not on day {n}.</aside>"))
+        for n in range(5)
+    ]
+    years = [
+        file_diff(
+            f"y{n}.html",
+            *(
+                page(f"<p>Ends in {2025 if n else year}.</p>", stamp=f"by us {year}.")
+                for year in (2025, 2026)
+            ),
+        )
+        for n in range(6)
+    ]
+    dsearch.load(deploy(*notes), deploy(*years, day=5))
+    real = [path for path, verdict in verdicts(dsearch).items() if verdict == "changed"]
+    assert sorted(real) == [*(f"{n}.html" for n in range(5)), "y0.html"]
+
+
+def test_only_the_home_page_is_at_a_site_s_root(dsearch):
+    dsearch.load(
+        deploy(*(file_diff(path, page(), page("New")) for path in ("blog/index.html", "index.html")))
+    )
+    for url in ("https://gears.example.org/", "https://example.github.io/gears/"):
+        assert pick(dsearch.records(url), "path") == [("index.html",)]
 
 
 def test_build_products_are_noise_in_symbol_searches_too(dsearch):

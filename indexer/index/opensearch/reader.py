@@ -39,6 +39,7 @@ class OpenSearchIndex:
         own = [report for report in self._reports if report.store == identity]
         self.other_stores = [report for report in self._reports if report not in own]
         self.indexed_through = own[0].indexed_through if own and describes(own[0], store) else 0
+        self.examples = own[0].examples if self.indexed_through else []
         self.not_understood = dict(
             sum((Counter(report.not_understood) for report in self._reports), Counter())
         )

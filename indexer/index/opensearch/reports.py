@@ -32,7 +32,11 @@ def describes(report: StoreReport, store: Store) -> bool:
 
 
 def save_report(
-    connection: Connection, store: Store, indexed_through: int, not_understood: dict[str, int]
+    connection: Connection,
+    store: Store,
+    indexed_through: int,
+    not_understood: dict[str, int],
+    examples: list[int],
 ) -> None:
     report = StoreReport(
         store=store.identity(),
@@ -42,6 +46,7 @@ def save_report(
         last_arrival=store.last_arrival(),
         mails=store.count_mails(),
         not_understood=not_understood,
+        examples=examples,
         sources=store.sources.statuses(),
     )
     document = {STORE: report.store, PACKED: b64encode(pack(json.dumps(report).encode())).decode()}

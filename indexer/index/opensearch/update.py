@@ -6,7 +6,7 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from indexer.index.interface import NotUnderstood, UpdateResult
+from indexer.index.interface import NotUnderstood, UpdateResult, with_examples
 from indexer.index.opensearch.connection import Connection
 from indexer.index.opensearch.lineage import send_evidence
 from indexer.index.opensearch.mapping import check_index
@@ -34,10 +34,13 @@ def update_opensearch(
         report = load_own_report(connection, store)
         if not (report or is_writer):
             return UpdateResult([])  # a reader that keeps only watches
-        through, counts = (
-            (report.indexed_through, report.not_understood) if report and not resend else (0, {})
+        through, counts, examples = (
+            (report.indexed_through, report.not_understood, report.examples)
+            if report and not resend
+            else (0, {}, [])
         )
-        save_report(connection, store, through, counts)  # from now on, readers count what is not indexed
+        # From now on, readers count what is not indexed.
+        save_report(connection, store, through, counts, examples)
         not_understood: NotUnderstood = []
         refusals: list[str] = []
         for last, size, sent in work_in_rounds(partial(_send, address), store, through, parallel=parallel):
@@ -48,7 +51,8 @@ def update_opensearch(
             connection.request("POST", "_refresh")  # before the report says that searches find them
             if not refusals:  # otherwise the next run starts from here again
                 counts = dict(Counter(counts) + Counter(why for _, why in met))
-                save_report(connection, store, last, counts)
+                examples = with_examples(examples, met)
+                save_report(connection, store, last, counts, examples)
             not_understood += met
             advance(size)
     return UpdateResult(not_understood, refusals, created)

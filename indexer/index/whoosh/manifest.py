@@ -36,6 +36,7 @@ class Manifest(NamedTuple):
     """The store's fingerprint at `indexed_through`."""
     indexed_through: int
     not_understood: dict[str, int]
+    examples: list[int]
     segments: list[SegmentEntry]
     lineage: list[SegmentEntry]
     """The folder of the lineage file, once there is one. It is sealed like a segment."""
@@ -48,7 +49,7 @@ class Manifest(NamedTuple):
 
 
 def empty_manifest(store: Store) -> Manifest:
-    return Manifest(store.fingerprint(0), 0, {}, [], [])
+    return Manifest(store.fingerprint(0), 0, {}, [], [], [])
 
 
 def index_folder(home: Path) -> Path:

@@ -27,7 +27,7 @@ class WhooshIndex:
 
     def __init__(self, folder: Path, manifest: Manifest, *, thoroughly: bool = False) -> None:
         self.indexed_through = self.arrival_mark = manifest.indexed_through
-        self.not_understood = manifest.not_understood
+        self.not_understood, self.examples = manifest.not_understood, manifest.examples
         self._all_totals = manifest.totals
         self.segments = []
         self._lineage: LineageFile | None = None

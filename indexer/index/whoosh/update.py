@@ -9,7 +9,7 @@ from pathlib import Path
 
 from indexer import limits
 from indexer.copies import merge_all
-from indexer.index.interface import NotUnderstood, Selection
+from indexer.index.interface import NotUnderstood, Selection, with_examples
 from indexer.index.whoosh.build import finish_segment, index_arrivals, write_segments
 from indexer.index.whoosh.lineage_file import LineageFile, write_lineage_file
 from indexer.index.whoosh.manifest import (
@@ -77,7 +77,8 @@ def _extend(
         counts = Counter(manifest.not_understood) + Counter(why for _, why in met)
         segments = manifest.segments + [segment for share in built for segment in share.segments]
         lineage = _with_evidence(folder, manifest.lineage, joined(share.evidence for share in built))
-        manifest = Manifest(store.fingerprint(last), last, dict(counts), segments, lineage)
+        examples = with_examples(manifest.examples, met)
+        manifest = Manifest(store.fingerprint(last), last, dict(counts), examples, segments, lineage)
         manifest = _merge_copies(folder, manifest, {name for share in built for name in share.names})
         if publish:
             manifest = _publish(folder, manifest)

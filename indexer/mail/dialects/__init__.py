@@ -6,9 +6,11 @@ To add one, write that module and name it in `_DIALECTS`.
 
 import re
 from collections.abc import Iterator, Sequence
+from types import ModuleType
 from typing import NamedTuple
 
 from indexer.errors import MailNotUnderstood
+from indexer.mail.banners import possible_banners, without_banner
 from indexer.mail.dates import is_usable
 from indexer.mail.dialects import (
     adacore,
@@ -16,6 +18,9 @@ from indexer.mail.dialects import (
     from_clone,
     git_wip,
     gitbox,
+    github,
+    gitlab,
+    labelled,
     post_receive,
     subversion,
     tip_bot,
@@ -24,10 +29,10 @@ from indexer.mail.rewriting import is_rewritten
 from indexer.model import BRANCHES, Commit, Extent, Mail, Parents, Provenance, Push, Report, is_revision
 from indexer.sites.deploys import find_built_from
 
-# git-wip's mark lies below a free-form message, so it comes after those that know their first line.
-_DIALECTS = (gitbox, subversion, post_receive, tip_bot, adacore, from_clone, chatter, git_wip)
-_REPLY = re.compile(chatter.REPLY, re.IGNORECASE)
-_LIST_TAG = re.compile(rf"\[([^\]]++)\] (?=\[|{chatter.REPLY})", re.IGNORECASE)
+# Each of these knows its mailer's first line, which no person would write.
+_KNOWN_BY_FIRST_LINE = (gitbox, subversion, post_receive, github, gitlab, tip_bot)
+_DIALECTS = (*_KNOWN_BY_FIRST_LINE, adacore, from_clone, git_wip, labelled, chatter)
+_LIST_TAG = re.compile(r"\[([^\]]++)\] (?=\[)")
 
 
 class MailContents(NamedTuple):
@@ -44,14 +49,27 @@ def parse_contents(mail: Mail) -> MailContents:
     tag = _LIST_TAG.match(mail.subject)
     if tag and tag[1].lower() == mail.list_name.partition("@")[0].lower():
         mail = mail._replace(subject=mail.subject[tag.end() :])  # Mailman put it before the sender's own
-    if _REPLY.match(mail.subject):
+    reports = _parse(mail._replace(body=without_banner(mail.body)))
+    if chatter.only_repeats(mail, reports):
         return MailContents([], [])  # a forward can repeat a commit mail word for word, under a later date
-    for dialect in _DIALECTS:
-        reports: Sequence[Report] | None = dialect.parse(mail)
-        if reports is not None:
-            commits = [_as_posted(report, mail) for report in reports if isinstance(report, Commit)]
-            return MailContents(commits, list(_lineage(reports, commits, mail)))
+    commits = [_as_posted(report, mail) for report in reports if isinstance(report, Commit)]
+    return MailContents(commits, list(_lineage(reports, commits, mail)))
+
+
+def _parse(mail: Mail) -> Sequence[Report]:
+    if (reports := _first_to_read(mail, _DIALECTS)) is not None:
+        return reports
+    for banner, rest in possible_banners(mail.body):
+        if chatter.leads_into_other_mail(mail, banner):
+            break
+        if (reports := _first_to_read(mail._replace(body=rest), _KNOWN_BY_FIRST_LINE)) is not None:
+            return reports
     raise MailNotUnderstood("the format is not one that dsearch reads")
+
+
+def _first_to_read(mail: Mail, dialects: Sequence[ModuleType]) -> Sequence[Report] | None:
+    readings = (dialect.parse(mail) for dialect in dialects)
+    return next((reports for reports in readings if reports is not None), None)
 
 
 def _lineage(reports: Sequence[Report], commits: list[Commit], mail: Mail) -> Iterator[Push | Parents]:

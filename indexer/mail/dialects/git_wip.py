@@ -7,6 +7,7 @@ from indexer.diff.diffstat import StatRow, parse_rows
 from indexer.diff.gitlog import announced_if_bare, author_name, find_hashes, split_message
 from indexer.diff.parse import Damage, parse_diff
 from indexer.mail.dates import parse_date
+from indexer.mail.dialects.chatter import leads_into_other_mail
 from indexer.mail.dialects.footers import without_footer
 from indexer.mail.dialects.repository_names import full_git_name
 from indexer.model import Commit, Extent, Mail, Push, Report
@@ -29,6 +30,8 @@ def parse(mail: Mail) -> Sequence[Report] | None:
     link = _FILE_LINK.search(text)
     intro = _PUSH_INTRO.match(text)
     fields = _FIELDS.search(text, 0, link.start() if link else len(text))
+    if fields and leads_into_other_mail(mail, text[: fields.start()]):
+        return []
     counter = _COUNTER.search(mail.subject)
     position = int(counter[1]) if counter else 1
     diffs = text[link.start() :] if link else ""

@@ -3,7 +3,7 @@
 import re
 
 from indexer.diff.clips import find_clipped_length
-from indexer.diff.gitlog import COMMIT_LINE, parse_commit, summary_files
+from indexer.diff.gitlog import COMMIT_LINE, parse_commit, parse_log, summary_files
 from indexer.diff.parse import Damage
 from indexer.errors import MailNotUnderstood
 from indexer.mail.dialects.footers import without_footer
@@ -12,11 +12,14 @@ from indexer.mail.dialects.repository_names import full_git_name
 from indexer.model import BRANCHES, Commit, Extent, Mail, Push, Report
 
 _INTRO = re.compile(
-    r"\s*+This is an automated email from the "
-    r"(?:ASF dual-hosted git repository|git hooks/post-receive script)"
-    r"[^\n]*+\s++[^\n]{0,200}?pushed a (commit|change) to (?:annotated )?(\w+) (\S++)\s++in repository (\S++)"
+    r"\s*+(?:This is an automated email from the "
+    r"(?:ASF dual-hosted git repository|git hooks/post-receive script)[^\n]*+\s++)?"
+    r"(?!>)[^\n]{0,200}?pushed a (commit|change) to (?:annotated )?(\w+) (\S++)\s++in repository (\S++)"
 )
 _TABLE_END = re.compile(r"^(?:Summary of changes:|Detailed log|Graph of |commit [0-9a-f]{40})", re.MULTILINE)
+_DETAILED_LOG = re.compile(
+    r"\nDetailed log of (?:new|added) commits:(.*?)(?:\nSummary of changes:|\Z)", re.DOTALL
+)
 _TAG_MESSAGE = re.compile(r"\n- Log -(?s:.*)\n-{71}[ \r]*+$|\n- Log -(?s:.*)", re.MULTILINE)
 _TAG_DELETED = re.compile(r"\s*+\*\*\* WARNING: tag \S+ was deleted")
 _HASH = re.compile(r"(?!0{40})[0-9a-f]{40}")
@@ -36,7 +39,7 @@ def parse(mail: Mail) -> list[Report] | None:
     text, damage = without_footer(mail.body[intro.end() :])
     if kind == "commit":
         return _parse_commit(mail, text, damage, pushed, _with_tips(push, mail))
-    return _parse_summary(text, pushed, _with_tips(push, mail))
+    return _parse_summary(text, damage, pushed, _with_tips(push, mail))
 
 
 def _with_tips(push: Push, mail: Mail) -> Push:
@@ -79,7 +82,7 @@ def _parse_commit(mail: Mail, text: str, damage: Damage, pushed: Commit, push: P
     return [commit, *clean_merges, push]
 
 
-def _parse_summary(text: str, pushed: Commit, push: Push) -> list[Report]:
+def _parse_summary(text: str, damage: Damage, pushed: Commit, push: Push) -> list[Report]:
     """`new` rows get their own mails, numbered from 1. `add` rows come before them and get none."""
     table = _TABLE_END.split(_TAG_MESSAGE.sub("", text), 1)[0]
     rows = find_rows(table)
@@ -92,5 +95,14 @@ def _parse_summary(text: str, pushed: Commit, push: Push) -> list[Report]:
     ]
     if len(commits) == 1 and [row.verb for row in rows] == ["from", "add"]:
         commits = [commits[0]._replace(files=summary_files(text))]
+    if log := _DETAILED_LOG.search(text):
+        commits = _with_logged(commits, log[1], damage._replace(clipped_at=find_clipped_length(log[1])))
     push = push._replace(deletes=bool(_TAG_DELETED.match(text)))
     return [*commits, with_rows(push, rows)]
+
+
+def _with_logged(announced: list[Commit], log: str, damage: Damage) -> list[Commit]:
+    """A site can have the summary repeat its commits, diffs and all."""
+    logged = parse_log(announced[0], log, damage) if announced else []
+    by_start = {commit.hash[: len(announced[0].hash)]: commit for commit in logged if commit.files}
+    return [by_start.get(short.hash, short)._replace(position=short.position) for short in announced]

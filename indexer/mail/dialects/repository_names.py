@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from urllib.parse import unquote
 
 from indexer.model import Mail
@@ -14,6 +14,7 @@ _HOSTING_FOLDER = re.compile(
     r"|svn|svnroot|view(?:vc|cvs)|w(?:eb)?svn|trac|browser|changeset|\d+|cgi-bin|.*\.(?:f?cgi|php|py)"
 )
 _GITWEB_PROJECT = re.compile(r"[?;&]p=([^;&]++)")
+_VIEW = re.compile(r"commits?|commitdiff|compare|tree|ci|rev|[-+c]|(?:g:|[A-Z]+)?[0-9a-f]{7,64}(?:\.\w+)?")
 _VIEWER_ROOT = re.compile(r"[?;&](?:root|repname)=([^;&]++)")
 _REVISION_URL = re.compile(r"^New Revision: \d++\s++URL: (\S++)", re.MULTILINE)
 _FILE_URL = re.compile(r"^[A-Z][a-z ]++: /?(.+?)(?: \(from r\d++, .*+)?\nURL: (\S++)", re.MULTILINE)
@@ -27,6 +28,17 @@ def full_git_name(address: str) -> str:
     folders = [folder for folder in path.rstrip("./").removesuffix(".git").split("/") if folder]
     owners = list(dropwhile(_HOSTING_FOLDER.fullmatch, folders[:-1]))
     return f"{owners[-1]}/{folders[-1]}" if owners else ""
+
+
+def names_in_link(url: str) -> tuple[str, str]:
+    """The repository's name and its fuller one, from a link to it or to one of its commits."""
+    if project := _GITWEB_PROJECT.search(url):
+        folders = unquote(project[1]).split("/")
+    else:
+        folders = _HOST.sub("", url).partition("?")[0].split("/")
+        folders = list(takewhile(lambda folder: not _VIEW.fullmatch(folder), filter(None, folders)))
+    name = folders[-1].removesuffix(".git") if folders else ""
+    return ("", "") if _HOSTING_FOLDER.fullmatch(name) else (name, full_git_name("/" + "/".join(folders)))
 
 
 def full_subversion_name(mail: Mail) -> str:

@@ -12,7 +12,8 @@ from indexer.mail.dialects.subversion_lists import split_lists
 from indexer.model import Commit, Extent, FileChange, Mail, Status
 
 _HEAD = re.compile(
-    r"\s*+Author: (.*+)\nDate: (.*+)\nNew Revision: (\d{1,12})\s++(?:URL: .*+\s++)?Log(?: Message)?:[ \r]*+"
+    r"\s*+Author: (.*+)\nDate: (.*+)\nNew Revision: (\d{1,12})\s++(?:URL: .*+\s++)?"
+    r"((?:(?:Added|Modified|Removed|Deleted|Replaced):(?:[ \r]*+\n(?: .*+)?)++)*+)Log(?: Message)?:[ \r]*+"
 )
 _NEXT_MAIL = re.compile(r"\nSubject: .*+\n\n(?=Author: .*+\nDate: .*+\nNew Revision: )")
 _PART = re.compile(r"\br(\d{1,12}) \[\d{1,4}/\d{1,4}\]")
@@ -52,6 +53,8 @@ def _parse_revision(mail: Mail, body: str, revision: str = "0") -> Commit:
     preamble = _LINKS_INSTEAD.split(preamble, 1)[0]
     preamble, *dropped = _LISTS_CUT.split(preamble, 1)
     log, listed = split_lists(preamble, stripped=damage.stripped)
+    if head and head[4]:  # older mailers put the lists above the log
+        log, listed = preamble, split_lists(head[4], stripped=False)[1]
     files = tuple({file.path: file for file in (*listed, *_parse_blocks(blocks, damage))}.values())
     branches = {found[1] or found[2] for file in files if (found := _BRANCH.search(file.path))}
     title, description = split_message(log, stripped=True)
