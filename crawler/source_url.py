@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from urllib.parse import SplitResult, quote, unquote, unquote_to_bytes, urlsplit
+from urllib.parse import SplitResult, parse_qsl, quote, unquote, unquote_to_bytes, urlsplit
 
 from crawler.errors import BadSource
 from indexer.store.crawl_state import Source
@@ -24,6 +24,7 @@ def _path(pattern: str) -> re.Pattern[str]:
 
 _PONY_MAIL_LIST = _path(rf"({_FOLDER}*)/+list(?:\.html)?/?")
 _PONY_MAIL_THREAD = _path(rf"({_FOLDER}*)/thread(?:\.html)?/([^/]+)/?")
+_PONY_MAIL_PLAIN = _path(rf"({_FOLDER}*)/api/plain(?:\.lua|\.json)?/?")
 _HYPERKITTY = _path(rf"({_FOLDER}*?)(?:/api)?/list/({ADDRESS.pattern})(?:/.*)?")
 _PIPERMAIL = _path(rf"({_FOLDER}*?/(?:pipermail|archives){_FOLDER})(?:/[^@]*)?")
 _PIPERMAIL_VOLUME = _path(rf"({_FOLDER}+?)/(?:{VOLUME})(?:\.txt(?:\.gz)?|/\w+\.html|/)?")
@@ -61,18 +62,27 @@ def pony_mail_list(base_url: str, address: str) -> Source:
     return Source(name, "ponymail", base_url, address)
 
 
+def address_of(list_id: str) -> str:
+    """Pony Mail knows commits@example.org as `<commits.example.org>`."""
+    return list_id.strip("<>").replace(".", "@", 1)
+
+
 def _parse_url(url: SplitResult) -> Source:
     """public-inbox comes last, since its URLs have no mark of their own."""
     # An escaped slash is part of a Message-ID.
     origin, path = _origin(url), "/".join(unquote(part).replace("/", "%2F") for part in url.path.split("/"))
     if page := _PONY_MAIL_LIST.fullmatch(path):
-        return pony_mail_list(origin + page[1], _address_in_query(url.query))
+        return _pony_mail_page(origin + page[1], url.query)
+    if page := _PONY_MAIL_PLAIN.fullmatch(path):
+        # Its links leave a list's `+` unescaped.
+        query = dict(parse_qsl(url.query.replace("+", "%2B")))
+        thread = query.get("thread", "")
+        return _pony_mail_page(origin + page[1], "" if thread else query.get("list", ""), thread)
     if page := _HYPERKITTY.fullmatch(path):
         base_url, address = origin + page[1], page[2].lower()
         return Source(f"{base_url}/list/{address}/", "hyperkitty", base_url, address)
     if page := _PONY_MAIL_THREAD.fullmatch(path):
-        base_url = origin + page[1]
-        return Source(f"{base_url}/thread/{quote(unquote(page[2]), safe='@')}", "ponymail", base_url, "")
+        return _pony_mail_page(origin + page[1], url.query, unquote(page[2]))
     if page := _PIPERMAIL.fullmatch(path) or _PIPERMAIL_VOLUME.fullmatch(path):
         return Source(f"{origin}{page[1]}/", "pipermail", origin + page[1], "")
     if page := _PUBLIC_INBOX.fullmatch(path):
@@ -80,12 +90,16 @@ def _parse_url(url: SplitResult) -> Source:
     raise ValueError("not a list's page")
 
 
-def _address_in_query(query: str) -> str:
-    # The page adds its month and search after colons.
-    address = re.split("[:&]", unquote(query))[0].lower()
-    if not _LISTS.fullmatch(address):
+def _pony_mail_page(base_url: str, query: str, mail_id: str = "") -> Source:
+    """The list that the query names, or else the mail, whose list the archive must be asked for."""
+    # A list's page adds its month and search after colons.
+    named = re.split("[:&]", unquote(query))[0].lower()
+    address = address_of(named) if named.startswith("<") else named
+    if _LISTS.fullmatch(address):
+        return pony_mail_list(base_url, address)
+    if not mail_id:
         raise ValueError("no list is named")
-    return address
+    return Source(f"{base_url}/thread/{quote(mail_id, safe='@')}", "ponymail", base_url, "")
 
 
 def _origin(url: SplitResult) -> str:

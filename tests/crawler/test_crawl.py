@@ -214,6 +214,21 @@ def test_an_unknown_list_is_not_remembered_and_stops_no_other(dsearch, archive):
     assert len(archive.asked("robots")) == 1
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        "api/plain?thread={id}",
+        f"api/plain?list={LIST}&date=2025-03",
+        "thread/%3Cfirst%40example.org%3E?%3Ccommits.widgets.example.org%3E",
+    ],
+)
+def test_plain_pages_and_links_by_message_id_stand_for_their_list(dsearch, archive, page):
+    mail = archive.add(change(1, message_id="<first@example.org>"))
+    dsearch("crawl", f"{archive.url}/{page.format(id=mail.id)}", "--delay", 0)
+    assert stored(dsearch) == originals([mail])
+    assert [status.name for status in statuses(dsearch)] == [archive.source]
+
+
 def test_a_mail_s_url_stands_for_its_list(dsearch, archive):
     fill(archive, ["2025-02", "2025-03"])
     archive.add(change("other"), "dev@widgets.example.org")

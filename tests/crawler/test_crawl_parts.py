@@ -50,7 +50,16 @@ def test_every_spelling_of_a_source_has_one_name(text, name):
     ("kind", "name", "pasted"),
     [
         ("ponymail", "list.html?*@example.org", ["list?%2A@Example.org:lte=1M"]),
-        ("ponymail", "thread/a1", ["thread.html/a1", "thread/a1?commits@example.org"]),
+        ("ponymail", "thread/a1", ["thread.html/a1", "thread/a1?find_parent=true", "api/plain?thread=a1"]),
+        (
+            "ponymail",
+            "mail/list.html?c++@example.org",
+            [
+                "mail/api/plain.lua?date=2025-03&list=c++@example.org",
+                "mail/thread/<a%2Fb@example.org>?<c%2B%2B.example.org>",
+                "mail/thread/a1?c++@example.org",
+            ],
+        ),
         ("ponymail", "thread/a1@%3Cdev.example.org%3E", ["thread.html/a1@<dev.example.org>"]),
         (
             "public-inbox",
@@ -116,6 +125,7 @@ def test_a_bare_address_is_on_the_asf_archive_at_a_polite_pace():
         "commits@*",
         "https://example.org/list.html?commits",
         "https://example.org/about.html",
+        "https://example.org/api/plain",
         "file:///list.html?a@example.org",
         "https://example.org:99999/list.html?a@example.org",
         "https://ada:s3cret@example.org/",

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlencode
 from crawler.errors import WrongAnswer
 from crawler.fetch.client import Client
 from crawler.fetch.json_reply import from_json, text_field
-from crawler.source_url import ADDRESS
+from crawler.source_url import ADDRESS, address_of
 from indexer.mail.mbox import without_from_line
 from indexer.store.crawl_state import Source
 
@@ -109,7 +109,7 @@ def parse_raw(content: bytes) -> bytes:
 
 
 def _list_address(mail: dict[str, Any]) -> str:
-    address: str = (mail.get("forum") or mail["list_raw"].strip("<>").replace(".", "@", 1)).lower()
+    address: str = (mail.get("forum") or address_of(mail["list_raw"])).lower()
     if not ADDRESS.fullmatch(address):
         raise ValueError("unusable address")
     return address
