@@ -18,6 +18,10 @@ class NoSuchList(SourceStopped):
         super().__init__("the archive has no such list, or it is private or empty; check the address")
 
 
+class Disallowed(SourceStopped):
+    """robots.txt forbids the request. A spider that can do without the answer may go on."""
+
+
 class FetchFailed(DsearchError):
     """One request failed. Others may work."""
 

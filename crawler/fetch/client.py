@@ -22,6 +22,7 @@ from crawler.errors import (
 )
 from crawler.fetch.body import DOCUMENT_BYTES, DOWNLOAD_BYTES, Body
 from crawler.fetch.handler import Target, Transfer
+from crawler.fetch.politeness import ROBOTS_PATH
 from crawler.job import Job
 from crawler.run import Run
 from indexer.limits import MIB
@@ -33,10 +34,6 @@ _SHORTEST_BACKOFF_SECONDS = 0.05
 
 
 class _Throttled(FetchFailed):
-    pass
-
-
-class _Forbidden(SourceStopped):
     pass
 
 
@@ -55,11 +52,9 @@ class Client:
             return
         with closing(Body(self._run.writer.home, _ROBOTS_BYTES)) as body:
             try:
-                target = Target(urljoin(self._job.source.base_url, "/robots.txt"))
+                target = Target(urljoin(self._job.source.base_url, ROBOTS_PATH), is_optional=True)
                 await self._retry(target, body, lambda _: None)
                 self.host.robots = Protego.parse(body.read().decode("utf-8-sig", "replace"))
-            except NotFound, _Forbidden:
-                self.host.robots = Protego.parse("")
             except FetchFailed as error:
                 raise SourceStopped(f"cannot read the archive's robots.txt: {error}") from None
 
@@ -156,16 +151,23 @@ class Client:
             response = await self._engine.download_async(request)
         except IgnoreRequest, ValueError:
             raise FetchFailed("the archive's redirects lead nowhere") from None
-        if response.status != 200 and not (response.status == 304 and target.modified_since):
-            body.begin()
-            raise _status_error(response.status)
-        body.end()
-        return response
+        if response.status == 200 or (response.status == 304 and target.modified_since):
+            body.end()
+            return response
+        body.begin()
+        if target.is_optional and _is_unavailable(response.status):
+            return response
+        raise _status_error(response.status)
+
+
+def _is_unavailable(status: int) -> bool:
+    """429 only says "not now"."""
+    return status == 204 or (400 <= status < 500 and status != 429)
 
 
 def _status_error(status: int) -> FetchFailed | SourceStopped:
     if status in (401, 403, 451):
-        return _Forbidden(f"the archive refuses access (HTTP {status}); {USE_IMPORT}")
+        return SourceStopped(f"the archive refuses access (HTTP {status}); {USE_IMPORT}")
     if status in (400, 501):  # HyperKitty without exports, and public-inbox without search
         return SourceStopped(
             f"the archive has switched this kind of request off (HTTP {status}); {USE_IMPORT}"

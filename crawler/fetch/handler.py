@@ -28,11 +28,15 @@ def stall_seconds() -> float:
 
 
 class Target(NamedTuple):
-    """`modified_since` is the Last-Modified of the copy that is held."""
+    """`modified_since` is the Last-Modified of the copy that is held.
+
+    When the server lacks or withholds something that `is_optional`, it reads as empty.
+    """
 
     url: str
     method: str = "GET"
     modified_since: str | None = None
+    is_optional: bool = False
 
 
 class Transfer:

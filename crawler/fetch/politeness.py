@@ -9,9 +9,10 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.errors import USE_IMPORT, SourceStopped
+from crawler.errors import USE_IMPORT, Disallowed, SourceStopped
 from crawler.fetch.handler import Transfer, transfer_of
 
+ROBOTS_PATH = "/robots.txt"
 LONGEST_WAIT_SECONDS = 600
 # A wrong header must not shut a source off for years.
 LONGEST_RETRY_AFTER_SECONDS = 86400
@@ -27,13 +28,13 @@ class PolitenessMiddleware:
 
     async def process_request(self, request: Request) -> None:
         transfer = transfer_of(request)
-        if earlier := request.meta.get("redirect_urls"):
+        earlier = request.meta.get("redirect_urls")
+        # robots.txt may be on any host (RFC 9309). Scrapy drops the credentials on the way there.
+        if earlier and urlsplit(earlier[0]).path != ROBOTS_PATH:
             check_redirect(earlier[-1], request.url)
         robots = transfer.host.robots
         if robots and not robots.can_fetch(request.url, self._agent):
-            raise SourceStopped(
-                f"the archive's robots.txt forbids {urlsplit(request.url).path}; {USE_IMPORT}"
-            )
+            raise Disallowed(f"the archive's robots.txt forbids {urlsplit(request.url).path}; {USE_IMPORT}")
         await transfer.run.pause(self._wait(transfer))
 
     def process_response(self, request: Request, response: Response) -> Response:

@@ -15,6 +15,7 @@ import pytest
 from indexer.store.database import FILE_NAME, Store
 from indexer.store.packing import unpack
 from indexer.writer import open_writer
+from tests.support import faults
 from tests.support.mails import LIST, commit_mail, file_diff
 from tests.support.ponymail import PonyMail
 
@@ -302,6 +303,29 @@ def test_robots_txt_is_obeyed(archive, crawl):
     fill(archive)
     assert "robots.txt forbids /api/mbox.lua" in crawl(exits=2).stderr
     assert not archive.downloads()
+
+
+@pytest.mark.parametrize("code", [204, 400, 403, 406, 418])
+def test_a_robots_txt_that_is_empty_or_withheld_allows_everything(dsearch, archive, crawl, code):
+    archive.add(change(1))
+    archive.fail("robots", faults.status(code))
+    crawl()
+    assert len(archive.asked("robots")) == 1
+    assert stored(dsearch) == originals(archive.mails)
+
+
+def test_robots_txt_is_followed_to_another_host_without_credentials(dsearch, archive):
+    archive.add(change(1))
+    command = ("crawl", archive.source.replace("//", "//ada:s3cret@"), "--delay", 0)
+    with PonyMail(robots="User-agent: *\nDisallow: /api/\n") as other:
+        archive.fail("robots", faults.status(301, {"Location": f"{other.url}/robots.txt"}))
+        assert "robots.txt forbids /api/" in dsearch(*command, exits=2).stderr
+        other.robots = "User-agent: *\nDisallow: /private/\n"
+        dsearch(*command)
+    assert [(seen.path, "Authorization" in seen.headers) for seen in other.requests] == [
+        ("/robots.txt", False)
+    ] * 2
+    assert stored(dsearch) == originals(archive.mails)
 
 
 def test_credentials_are_sent_but_never_shown_or_kept(dsearch, archive):

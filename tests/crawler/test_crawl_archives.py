@@ -197,6 +197,15 @@ def test_pipermail_s_audit_finds_a_late_mail_that_the_rounded_size_hides(dsearch
     assert " 1 new" in crawl(archive)
 
 
+def test_pipermail_is_crawled_without_the_pages_that_robots_txt_forbids(dsearch, start, crawl):
+    archive = start("pipermail")
+    archive.add(change(1))
+    archive.robots = "User-agent: *\nDisallow: /*/date.html\n"
+    crawl(archive)
+    assert pick(dsearch.export(), "list", "path") == [("gears", "src/file1.c")]
+    assert not any(seen.path.endswith(".html") for seen in archive.requests)
+
+
 def test_the_range_limits_what_is_fetched_and_can_be_widened(dsearch, archive, crawl):
     archive.packs = True  # a gzip file in a gzip encoding
     crawl(archive, "--since", "2025-02", "--until", "2025-03")

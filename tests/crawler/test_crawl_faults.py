@@ -135,6 +135,8 @@ def test_a_long_retry_after_binds_later_crawls_too(archive, crawl):
         ("mbox", status(429), "HTTP 429", 3),
         ("mbox", status(403), "refuses access", 1),
         ("robots", status(500), "cannot read the archive's robots.txt", 3),
+        ("robots", status(429), "HTTP 429", 3),
+        ("robots", status(302, {"Location": "http://127.0.0.1:x/"}), "cannot read the archive's robots", 3),
         ("stats", faults.web_page, "dsearch import", 3),
         ("mbox", faults.web_page, "wall against bots", 3),
         ("stats", status(302, {"Location": "/api/stats.lua?list=a&domain=b&d=1"}), "lead nowhere", 18),

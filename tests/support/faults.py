@@ -105,9 +105,6 @@ class _Handler(BaseHTTPRequestHandler):
             body, code, headers = archive.answer(seen)
         if fault := archive.take_fault(endpoint, query):
             fault(self, body)
-        elif code == 304:
-            self.send_response(code)
-            self.end_headers()
         elif archive.packs:
             self.reply(gzip.compress(body), code, {**(headers or {}), "Content-Encoding": "gzip"})
         else:
@@ -126,6 +123,10 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
 
     def reply(self, body, code=200, headers=None):
+        if code in (204, 304):  # these have no body
+            self.send_response(code)
+            self.end_headers()
+            return
         self.begin(code, headers)
         self.chunk(body)
         self.wfile.write(b"0\r\n\r\n")

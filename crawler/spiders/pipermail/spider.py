@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 
-from crawler.errors import FetchFailed, NoSuchList, NotFound
+from crawler.errors import Disallowed, FetchFailed, NoSuchList, NotFound
 from crawler.fetch.handler import Target
 from crawler.progress.ledger import Ledger
 from crawler.spiders.archive import ArchiveSpider, MonthResult
@@ -53,9 +53,9 @@ class PipermailSpider(ArchiveSpider):
         return self._volumes
 
     async def _address(self, volume: Volume) -> str | None:
-        """Neither the index nor the downloads tell it."""
+        """Neither the index nor the downloads tell it, and a crawl can do without it."""
         folder = f"{self.job.source.name}{volume.name}/"
-        with suppress(NotFound):
+        with suppress(NotFound, Disallowed):
             if page := await self.client.get(f"{folder}date.html", parse_mail_link, is_markup=True):
                 return await self.client.get(folder + page, parse_address, is_markup=True)
         return None
