@@ -13,7 +13,12 @@ from pathlib import Path
 from tests.support.faults import Answer, FaultyServer
 from tests.support.installed import require
 
-HYPERKITTY_PYTHON = Path(__file__).parents[2] / ".hyperkitty/bin/python"
+# Each version's Python, and the folder that shows that it is installed there.
+_VENV = Path(__file__).parents[2] / ".hyperkitty"
+_HYPERKITTIES = {
+    "1.3.12": (_VENV / "bin/python", _VENV),
+    "1.3.7": (Path("/usr/bin/python3"), Path("/usr/lib/python3/dist-packages/HyperKitty-1.3.7.egg-info")),
+}
 
 
 def _free_port():
@@ -107,10 +112,11 @@ class HyperKitty(_Proxy):
 
 
 @contextmanager
-def hyperkitty_site(folder):
-    require(HYPERKITTY_PYTHON.exists(), "HyperKitty")
+def hyperkitty_site(folder, version="1.3.12"):
+    python, installed = _HYPERKITTIES[version]
+    require(installed.exists(), f"HyperKitty {version}")
     port = _free_port()
-    command = [HYPERKITTY_PYTHON, "-I", Path(__file__).with_name("hyperkitty_site.py"), folder, str(port)]
+    command = [python, "-I", Path(__file__).with_name("hyperkitty_site.py"), folder, str(port)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with _serving(command, port, folder, env={"HOME": str(folder), "no_proxy": "*"}, **pipes) as process:
         yield process, port, folder

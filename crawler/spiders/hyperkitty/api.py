@@ -11,10 +11,11 @@ from crawler.errors import NoSuchList, NotFound
 from crawler.fetch.client import Client
 from crawler.fetch.handler import Target
 from crawler.fetch.json_reply import from_json, text_field
-from crawler.fetch.mbox import message_id
+from crawler.fetch.mbox import body_start, message_id
 from indexer.store.crawl_state import Source
 
 _DROPPED_BY_EXPORT = re.compile(r"[\s<>()]")
+_BOUNDARY = re.compile(rb'boundary="(={15}[0-9]+==[.0-9]*)"')
 
 
 class ListingEntry(NamedTuple):
@@ -66,10 +67,20 @@ def key_of(raw: bytes) -> str:
     return _DROPPED_BY_EXPORT.sub("", message_id(raw))
 
 
+def with_fixed_boundary(raw: bytes) -> bytes:
+    """Each export draws a new MIME boundary, and the store would take that for a new mail."""
+    found = _BOUNDARY.search(raw, 0, body_start(raw))
+    return raw.replace(found[1], f"=={_hash(key_of(raw))}==".encode()) if found else raw
+
+
 def parse_page(content: bytes) -> ListingPage:
-    return from_json(
-        content, lambda page: ListingPage(list(map(_listed, page["results"])), int(page["count"]))
-    )
+    return from_json(content, _page)
+
+
+def _page(answer: Any) -> ListingPage:
+    if isinstance(answer, list):  # before 1.3.8 there are no pages, unless the site asks for them
+        return ListingPage(list(map(_listed, answer)), len(answer))
+    return ListingPage(list(map(_listed, answer["results"])), int(answer["count"]))
 
 
 def _listed(mail: dict[str, Any]) -> ListingEntry:

@@ -8,7 +8,7 @@ from crawler.errors import FetchFailed, NotFound
 from crawler.progress.ledger import Ledger
 from crawler.progress.months import first_day, last_day, month_of
 from crawler.spiders.archive import ArchiveSpider, MonthResult
-from crawler.spiders.hyperkitty.api import HyperKittyApi, ListingEntry, key_of
+from crawler.spiders.hyperkitty.api import HyperKittyApi, ListingEntry, key_of, with_fixed_boundary
 from indexer.errors import LimitExceeded
 from indexer.store.crawl_state import SourceMonth
 
@@ -85,7 +85,7 @@ class HyperKittySpider(ArchiveSpider):
     async def _keep_exported(self, ledger: Ledger, mail: bytes | LimitExceeded) -> None:
         """An oversize mail stays wanted, and is refused under its own name when it comes singly."""
         if isinstance(mail, bytes) and (key := key_of(mail)):
-            await ledger.keep(key, mail, self._api.permalink(key))
+            await ledger.keep(key, with_fixed_boundary(mail), self._api.permalink(key))
 
     async def _single(self, ledger: Ledger, key: str) -> bytes:
         mails: list[bytes | LimitExceeded] = []
@@ -100,4 +100,4 @@ class HyperKittySpider(ArchiveSpider):
             raise mail
         if not mail or key_of(mail) != key:
             raise NotFound("the export lacks the mail")
-        return mail
+        return with_fixed_boundary(mail)
