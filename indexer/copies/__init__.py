@@ -13,6 +13,7 @@ from itertools import count
 from indexer.copies.agreement import agree, may_be_same_commit, titles_agree
 from indexer.copies.merge import merge_copies, with_moves
 from indexer.copies.originals import originals, with_originals, without_indexing
+from indexer.copies.rewritten import with_true_paths
 from indexer.model import Commit, Extent, Provenance, is_revision
 
 _SHORTEST_HASH = 4
@@ -38,7 +39,7 @@ class _Side:
     def add(self, copy: Commit) -> None:
         self.copies.append(copy)
         if not self.is_settled:
-            self.commit = merge_copies([self.commit, copy])
+            self.commit = merge_copies(with_true_paths(self.commit, copy))
 
     def finish(self) -> Commit:
         if len(self.copies) == 1:

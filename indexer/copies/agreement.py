@@ -9,6 +9,7 @@ from collections.abc import Mapping
 
 from indexer.copies.lines import keeps_lines
 from indexer.copies.merge import CLOCKS_MAY_DIFFER, completeness, is_unaltered
+from indexer.copies.rewritten import with_true_paths
 from indexer.model import Commit, Extent, FileChange, Status, is_revision, path_ending, same_hash
 
 _DESCRIPTION_CHARACTERS = 200  # a mailer may clip a title, though not so soon
@@ -34,6 +35,7 @@ def agree(first: Commit, second: Commit) -> bool:
         return False
     if Extent.ANNOUNCED in (first.extent, second.extent):
         return True  # an announcement's files are used only while no other copy is held
+    first, second = with_true_paths(first, second)
     return _names_all_files(first, second) and _names_all_files(second, first) and _diffs_agree(first, second)
 
 
@@ -44,7 +46,8 @@ def titles_agree(first: Commit, second: Commit) -> bool:
 
 
 def _texts_agree(first: str, second: str, *, exactly: bool) -> bool:
-    dropped = r"[^a-z0-9]" if "\ufffd" in first + second else r"\W"  # damage takes all letters but ASCII
+    is_damaged = "\ufffd" in first + second or (not exactly and "?" in first + second)
+    dropped = r"[^a-z0-9]" if is_damaged else r"\W"  # damage takes all letters but ASCII
     first, second = _comparable(first, dropped), _comparable(second, dropped)
     return first == second if exactly else first.startswith(second) or second.startswith(first)
 

@@ -120,6 +120,7 @@ def test_later_crawls_bring_only_new_and_late_mail(dsearch, start, crawl, kind, 
     assert all("If-Modified-Since" in seen.headers for seen in archive.asked("mbox"))
     dsearch("forget", archive.source + page)
     assert statuses(dsearch) == []
+    assert "0 new, 8 duplicate" in crawl(archive)
 
 
 def test_public_inbox_mail_comes_unchanged_with_a_permalink_that_works(dsearch, start, crawl):
@@ -153,6 +154,15 @@ def test_hyperkitty_lists_in_pages_and_exports_only_the_days_with_news(dsearch, 
     assert pick(dsearch.records("größe_new"), "url") == [(f"{archive.source}message/{name}/",)]
 
 
+def test_hyperkitty_code_that_only_looks_rewritten_is_not_counted(dsearch, start, crawl):
+    archive = start("hyperkitty")
+    archive.add(change(1, text="#define JOIN(a)a"))
+    archive.add(change(2, text="last = len(a)-1").replace(b" <ada@example.org>", b" <ada>"))
+    crawl(archive)
+    assert "rewrites" not in dsearch("absent", exits=1).stdout
+    assert changed(dsearch) == ["1", "2"]
+
+
 def test_hyperkitty_mail_that_breaks_its_export_costs_no_other(dsearch, start, crawl):
     archive = start("hyperkitty")
     names = [archive.add(change(number)) for number in range(4)]
@@ -162,6 +172,8 @@ def test_hyperkitty_mail_that_breaks_its_export_costs_no_other(dsearch, start, c
     assert changed(dsearch) == ["0", "1", "2"]
     archive.faults.clear()
     assert "1 new, 0 duplicate" in crawl(archive)
+    dsearch("forget", archive.source)
+    assert "0 new, 4 duplicate" in crawl(archive), "a mail is the same singly and in bulk"
     archive.add(change(4))
     archive.fail("mbox", status(400))
     assert "switched this kind of request off" in crawl(archive, exits=2)

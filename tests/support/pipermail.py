@@ -13,19 +13,22 @@ _FOLDER = "/pipermail/gears/"
 
 
 class Pipermail(FaultyServer):
-    def __init__(self, address, *, suffix=".txt.gz"):
+    def __init__(self, address, *, suffix=".txt.gz", charset="us-ascii", at=" at "):
+        """`charset` and `at` are those of the list's language."""
         super().__init__()
+        self._charset, self._at = charset, at
         self.address, self.suffix, self.source = address, suffix, self.url + _FOLDER
         self._volumes = defaultdict(list)
 
     def add(self, raw, volume=None):
         message = email.message_from_bytes(raw)
         sent = parsedate_to_datetime(message["Date"])
-        sender = message["From"].replace("@", " at ")
+        sender = message["From"].replace("@", self._at)
         headers = "".join(f"{name}: {message[name]}\n" for name in ("Date", "Subject", "Message-ID"))
-        body = re.sub(rb"([-+,.\w]+)@([-+.\w]+)", rb"\1 at \2", message.get_payload(decode=True))
+        lines = message.get_payload(decode=True).decode().splitlines()  # at a form feed too
+        body = re.sub(r"(?a)([-+,.\w]+)@([-+.\w]+)", rf"\1{self._at}\2", "\n".join(lines))
         head = f"From {sender}  {sent.ctime()}\nFrom: {sender} (Ada Example)\n{headers}\n"
-        self._volumes[volume or f"{sent:%Y-%B}"].append(head.encode() + body + b"\n")
+        self._volumes[volume or f"{sent:%Y-%B}"].append(f"{head}{body}\n\n".encode(self._charset, "replace"))
 
     def endpoint_of(self, path, query):
         """The volume counts as a parameter, so that a fault can name it."""
@@ -56,7 +59,8 @@ class Pipermail(FaultyServer):
             f'<A href="{name}{self.suffix}">[ Text {sum(map(len, mails)) // 1000} KB ]</a>\n'
             for name, mails in self._volumes.items()
         )
-        return f'<a href="/mailman/listinfo/gears">About</a>\n{"".join(rows)}'
+        meta = f'<META http-equiv="Content-Type" content="text/html; charset={self._charset}">'
+        return f'{meta}<a href="/mailman/listinfo/gears">About</a>\n{"".join(rows)}'
 
 
 def _page(content):

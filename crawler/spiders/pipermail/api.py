@@ -13,6 +13,7 @@ from crawler.source_url import ADDRESS, VOLUME
 _TEXT_LINK = re.compile(rf"""href=["']?(({VOLUME})\.txt(?:\.gz)?)["']?>([^<]{{0,200}})""", re.I | re.A)
 _MAIL_LINK = re.compile(rb"""href=["']?([0-9]{6,12}\.html)""", re.I)
 _REPLY_LINK = re.compile(rb"""rel=["']?made["']?\s{1,9}href=["']?mailto:([^?"'>]{1,300})""", re.I)
+_CHARSET = re.compile(r"""<meta[^<>]{0,100}charset=["']?([\w-]{1,40})""", re.I | re.A)
 # File names are English in every language, whatever our locale.
 _MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
@@ -27,8 +28,14 @@ class Volume(NamedTuple):
     size: str
 
 
-def parse_index(content: bytes) -> list[Volume]:
-    """The volumes, oldest first."""
+class IndexPage(NamedTuple):
+    """The volumes, oldest first, and the charset of the list's language."""
+
+    volumes: list[Volume]
+    charset: str
+
+
+def parse_index(content: bytes) -> IndexPage:
     page = content.decode("latin-1")
     volumes = {}
     for file, name, label in _TEXT_LINK.findall(page):
@@ -39,7 +46,15 @@ def parse_index(content: bytes) -> list[Volume]:
         raise WebPage
     if "</html>" not in page.lower():
         raise WrongAnswer("the archive's index page is cut short")
-    return sorted(volumes.values())
+    declared = _CHARSET.search(page)
+    return IndexPage(sorted(volumes.values()), declared[1].lower() if declared else "utf-8")
+
+
+def with_charset(raw: bytes, charset: str) -> bytes:
+    """A download does not name its charset. Only mail that would be misread as UTF-8 is given the header."""
+    if raw.isascii() or charset in ("utf-8", "us-ascii"):
+        return raw
+    return raw.replace(b"\n\n", f"\nContent-Type: text/plain; charset={charset}\n\n".encode(), 1)
 
 
 def parse_mail_link(content: bytes) -> str | None:

@@ -3,13 +3,16 @@
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 
 from crawler.errors import Disallowed, FetchFailed, NoSuchList, NotFound
 from crawler.fetch.handler import Target
 from crawler.progress.ledger import Ledger
 from crawler.spiders.archive import ArchiveSpider, MonthResult
-from crawler.spiders.pipermail.api import Volume, parse_address, parse_index, parse_mail_link
+from crawler.spiders.pipermail.api import Volume, parse_address, parse_index, parse_mail_link, with_charset
+from indexer.errors import LimitExceeded
 from indexer.store.crawl_state import Source, SourceMonth
+from indexer.store.database import mail_digest
 
 # The index rounds sizes, so these newest volumes are asked for in every crawl. The gzip of the one
 # before the last can lag by a night.
@@ -21,6 +24,7 @@ class PipermailSpider(ArchiveSpider):
 
     name = "pipermail"
     _volumes: list[Volume] | None = None
+    _charset: str
 
     async def find_lists(self) -> list[Source]:
         source, volumes = self.job.source, await self._index()
@@ -47,9 +51,10 @@ class PipermailSpider(ArchiveSpider):
     async def _index(self) -> list[Volume]:
         if self._volumes is None:
             try:
-                self._volumes = await self.client.get(self.job.source.name, parse_index, is_markup=True)
+                page = await self.client.get(self.job.source.name, parse_index, is_markup=True)
             except NotFound:
                 raise NoSuchList from None
+            self._volumes, self._charset = page
         return self._volumes
 
     async def _address(self, volume: Volume) -> str | None:
@@ -64,10 +69,17 @@ class PipermailSpider(ArchiveSpider):
         modified = self.progress.position() or {}
         target = Target(self.job.source.name + volume.file, modified_since=modified.get(volume.file))
         try:
-            modified[volume.file] = await ledger.download(target, ledger.keep_by_content)
+            modified[volume.file] = await ledger.download(target, partial(self._keep, ledger))
             self.progress.set_position(modified)
         except FetchFailed as error:
             ledger.failure = error
+
+    async def _keep(self, ledger: Ledger, mail: bytes | LimitExceeded) -> None:
+        if isinstance(mail, bytes):
+            # Known by the bytes as served, so that held mail stays held when the list changes its language.
+            await ledger.keep(mail_digest(mail).hex(), with_charset(mail, self._charset))
+        else:
+            await ledger.keep_by_content(mail)
 
     def _month_of(self, volume: Volume) -> str:
         """A volume of several months counts as the last of them that is wanted."""
