@@ -6,7 +6,7 @@ from indexer.model import Mail
 
 # Pipermail writes `user at host (Name)`. In other languages the word is two words, none, or a sign without
 # blanks, so the mark is an address that a blank or a foreign letter breaks before any `@`.
-_PIPERMAIL_SENDER = re.compile(r"[!-?A-~]++[^@<(]{2,}+\([^<]*\)")
+_PIPERMAIL_SENDER = re.compile(r"[!-?A-~]++[^@<(]{2,}(?:\.\w++|\([^<]*\))")
 # Not before a sign, as in `len(a)-1`, which is more likely code.
 _HYPERKITTY_ADDRESS = re.compile(r"\(a\)(?<=[\w.+-]\(a\))\w[\w.+-]*")
 _PLAIN_ADDRESS = re.compile(r"@(?<=[\w.+-]@)[\w.+-]")
