@@ -94,6 +94,10 @@ class SharedEdit(NamedTuple):
     pages: int
 
 
+REWRITTEN_AT = r"\(a\)| a bildua | (?:at|en|em|na|a|op|su|bij) | ?[^\x00-\x7f]{1,2} ?"
+"""A pattern for what archives write in place of `@`, in the list's language."""
+
+
 class FileChange(NamedTuple):
     path: str
     status: str = Status.MODIFIED
@@ -115,7 +119,7 @@ class FileChange(NamedTuple):
     stripped: bool = False
     """The copy had lost its leading white space."""
     rewritten: bool = False
-    """The archive wrote each `@` between words as a word."""
+    """The archive wrote each `@` between words as a word, or as `(a)`."""
     ambiguous_lines: tuple[int, ...] = ()
     """Lines that look changed but may not be: context in a stripped hunk, or a branch's work in a merge."""
     shown_whole: bool = False

@@ -90,7 +90,7 @@ class Coverage(NamedTuple):
             cut += f": {counted(held.files_without_diff, 'file has', 'files have')} no diff"
         elif self.relevant:
             cut += " and may hide changes to these files"
-        rewritten = 'from Pipermail, which rewrites "a@b" as "a at b"'
+        rewritten = 'from an archive that rewrites "a@b" as "a at b" or "a(a)b"'
         unchecked = 'filled by dsearch 0.1, perhaps falsely from a shallow clone; run "dsearch fill" again'
         gaps = (
             (held.cut_commits, "mail was", "mails were", cut),

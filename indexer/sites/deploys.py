@@ -3,11 +3,13 @@
 import re
 from collections.abc import Collection
 
-from indexer.model import Commit, FileChange
+from indexer.model import REWRITTEN_AT, Commit, FileChange
 from indexer.sites.products import is_always_built, is_build_product
 from indexer.sites.recognise import HTML, find_origins
 
-_REVISION = re.compile(r"(?<![\w.-])([\w.-]{1,100}+/[\w.-]{1,100}+)(@| at )([0-9a-f]{7,64})\b")
+_REVISION = re.compile(
+    rf"(?a)(?<![\w.-])([\w.-]{{1,100}}+/[\w.-]{{1,100}}+)(@|{REWRITTEN_AT})([0-9a-f]{{7,64}})\b"
+)
 # Eight digits alone are more likely a date.
 _BARE_HASH = re.compile(r"(?<![\w./#-])(?!\d{8,14}\b)[0-9a-f]{7,64}(?![\w-]|\.\w)")
 _DEPLOY_WORD = re.compile(r"(?:re)?(?:deploy|publish)\w*|(?:web)?site|pages|regen\w*|rebuil[dt]|based")
@@ -24,7 +26,7 @@ _MANY_PAGES = 5
 
 
 def find_built_from(commit: Commit, *, rewritten: bool) -> str:
-    """`owner/repo@hash`, a hash alone, or "". `rewritten` says that the archive wrote each `@` as ` at `."""
+    """`owner/repo@hash`, a hash alone, or "". `rewritten` says that the archive wrote each `@` as a word."""
     title = commit.subject
     named = _REVISION.search(title) if "/" in title else None
     if named and (named[2] == "@" or rewritten):

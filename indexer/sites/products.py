@@ -4,19 +4,19 @@ import re
 
 from indexer.model import CLIP, FileChange, Status
 
-# Eight digits alone are more likely a date.
-_HASHED = re.compile(
+# Vite's hashes look like words.
+_MAYBE_HASHED = re.compile(
     r"""
-      [.-](?!\d{8}\.)[0-9a-f]{8,}(?:\.min|\.chunk|\.bundle)?\.(?:m?js|css|json)
-      (?:\.map|\.LICENSE\.txt|\.gz|\.br)?$
-    | /assets/(?:.*/)?[^/]+[.-](?=[\w-]{0,7}[A-Z0-9])[\w-]{8}(?:\.lean)?\.(?:js|css)(?:\.map)?$
+      /assets/(?:.*/)?[^/]+[.-](?=[\w-]{0,7}[A-Z0-9])[\w-]{8}(?:\.lean)?\.(?:js|css)(?:\.map)?$
     | /assets/(?:chunks/.*|[^/]+\.md)\.[\w-]{8}(?:\.lean)?\.js$
     """,
     re.VERBOSE,
 )
 _NAMED_BY_A_PROGRAM = re.compile(
     r"""
-      /(?:_?pagefind|_next|_nuxt|_astro|_app/immutable|page-data)/.*(?<!\.html)$
+      [.-](?!20\d{6}\.)[0-9a-f]{8,}  # but not a date
+      (?:\.min|\.chunk|\.bundle)?\.(?:m?js|css|json)(?:\.map|\.LICENSE\.txt|\.gz|\.br)?$
+    | /(?:_?pagefind|_next|_nuxt|_astro|_app/immutable|page-data)/.*(?<!\.html)$
     | \.pf_(?:index|fragment|meta|filter)$
     | /(?:search[_-]index|searchindex|lunr[_-]index|search-doc)(?:[.-][\w.-]+)?\.(?:js|json)$
     | /(?:sitemap\.xml\.gz|objects\.inv|hashmap\.json)$
@@ -41,7 +41,7 @@ def is_always_built(file: FileChange) -> bool:
     """No person gives a file such a name, so it also shows that a commit is a deploy."""
     path = f"/{file.path}"
     is_edited = file.status == Status.MODIFIED  # with other contents, a hashed file has another name
-    return bool(_NAMED_BY_A_PROGRAM.search(path) or (not is_edited and _HASHED.search(path)))
+    return bool(_NAMED_BY_A_PROGRAM.search(path) or (not is_edited and _MAYBE_HASHED.search(path)))
 
 
 def is_build_product(file: FileChange) -> bool:

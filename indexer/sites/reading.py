@@ -41,9 +41,10 @@ _STRUCK = re.compile(r"</?(?:del|s|strike)>")
 _TICKED = re.compile(r"<input\b(?=[^<>]*?\bchecked\b)(?=[^<>]*?\bdisabled\b)[^<>]*+>")
 _WITH_TARGET = re.compile(rf"<(a|area|img|iframe|video|audio|source|embed|object|meta){_REST_OF_TAG}", _FLAGS)
 _TARGET = re.compile(rf"""[\s"'](href|src|data|content)\s*+=\s*+({_VALUE})""", _FLAGS)
-_ASSET_HASH = re.compile(r"[.-](?!\d{8}\.)[0-9a-f]{8,}(?=\.\w+$)|\?(?:\w{1,4}=)?[0-9a-f]++$")
-_NUMBERED_ANCHOR = re.compile(r"#(?:$|(?:_|cb|fn|foot|id|line|tab|collapse)\D*+\d|\w{0,2}\d|.*[0-9a-f]{8})")
-_FRAME = re.compile(rf"<(/?)(?:nav|footer|title|button){_REST_OF_TAG}", _FLAGS)
+_ASSET_HASH = re.compile(r"[.-](?!20\d{6}\.)[0-9a-f]{8,}(?=\.\w+$)|\?(?:\w{1,4}=)?[0-9a-f]++$")
+# Generators number the anchors within a page. An author's is like `#step-2`.
+_NUMBERED_ANCHOR = re.compile(r"#(?:$|(?!(?!foot|line|tab|collapse)[A-Za-z]{3,}-[\d-]++$)\D*+\d)")
+_FRAME = re.compile(rf"<(/?)(?:nav|aside|footer|title|button){_REST_OF_TAG}", _FLAGS)
 _FRAME_WORDS = (
     "nav(?:bar|igation)?|menu|sidebar|breadcrumbs?|pagination|dropdown|toc|skip|footer|last-?(?:mod|updated)"
 )

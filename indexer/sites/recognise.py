@@ -29,7 +29,12 @@ class Origin(NamedTuple):
 def find_origins(commit: Commit) -> dict[int, Origin]:
     """By the file's place in the commit."""
     possible = {at: file for at, file in enumerate(commit.files) if file.path.endswith(_MAY_BE_GENERATED)}
-    shown = {site for file in possible.values() for site in _sites_shown_by(f"/{file.path}")}
+    shown = {
+        (folder, rank)
+        for file in possible.values()
+        for folder, rank in _sites_shown_by(f"/{file.path}")
+        if not any(text in file.hunks for text in GENERATORS[rank].look_alikes)
+    }
     innermost_first = sorted(shown, key=lambda site: (-len(site[0]), site))
     sites = [(folder, GENERATORS[rank]) for folder, rank in innermost_first]
     in_commit = {generator.name for _, generator in sites}

@@ -52,6 +52,8 @@ class Generator(NamedTuple):
     """Markup that only this generator writes."""
     site: str = ""
     """A path that shows, in group 1, a folder whose HTML pages are all this generator's."""
+    look_alikes: tuple[str, ...] = ()
+    """Text which shows that another program wrote the file at such a path."""
     roles: dict[str, Role] = {}  # noqa: RUF012
     """Paths with a special role, among pages that are known to be this generator's."""
     rules: tuple[Rule, ...] = ()

@@ -184,10 +184,10 @@ def test_pipermails_rewriting_is_reported_until_a_true_copy_arrives(dsearch):
     true = commit_mail(file_diff("a.py", "", "x = a@b\n"), title=f"Deploy example/lib@{HASH}")
     head, _, body = true.replace(b"a@b", b"a at b").replace(b"lib@", b"lib at ").partition(b"\n\n")
     dsearch.load(mbox(head.replace(b"ada@example.org", b"ada at example.org (Ada)") + b"\n\n" + body))
-    assert '1 mail is from Pipermail, which rewrites "a@b"' in dsearch("a@b", exits=1).stdout
+    assert '1 mail is from an archive that rewrites "a@b"' in dsearch("a@b", exits=1).stdout
     assert pick(dsearch.export(), "built_from") == [(f"example/lib@{HASH}",)]
     dsearch.load(true)
-    assert "Pipermail" not in dsearch("a@b").stdout
+    assert "rewrites" not in dsearch("a@b").stdout
     assert pick(dsearch.export(), "subject") == [(f"Deploy example/lib@{HASH}",)]
 
 

@@ -23,7 +23,7 @@ _INCLUDED_MAIL = re.compile(
 _QUOTATION = re.compile(r"^>|wrote:$", re.MULTILINE)
 # A hash that ends a line of its own, not one in a sentence or in a quotation.
 _STATED_HASH = re.compile(
-    r"^(?!>|Fixes|base-commit|index )(?:[ \w-]{0,24}+:? *+\S{0,200}?)\b[0-9a-f]{40}\W?$", re.MULTILINE
+    r"^(?!>|Fixes|base-commit|index )(?:[ \w-]{0,24}?:? *+\S{0,200}?)\b[0-9a-f]{40}\W?$", re.MULTILINE
 )
 _OPENING_CHARACTERS = 400
 _TITLE_CHARACTERS = 20

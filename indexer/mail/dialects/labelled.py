@@ -33,6 +33,7 @@ _TAG = re.compile(r"\[([^\]]{1,80}+)\] *+")
 _MAILERS_TAG = re.compile(r"commit|checkin|changes|cvs|svn|scm|\bgit\b|external|patch", re.IGNORECASE)
 _BRANCH_IN_SUBJECT = re.compile(r"(?![0-9a-f]{7,} )([\w./-]++) - ")
 _REF_NOTICE = re.compile(r"(?:annotated )?(?:tag|branch):? \S++ has been (?:created|deleted)")
+_LINK = re.compile(r"https?://\S++")
 _LOG_HEADING = re.compile(
     r" \d++ files? changed.*|(?:New commits|Rebased ref, commits from common ancestor):|"
 )
@@ -49,7 +50,10 @@ def parse(mail: Mail) -> list[Commit] | None:
         return _parse_bare_log(mail, text, damage)
     if _REF_NOTICE.match(head.rest):
         return []
-    pushed = _as_pushed(mail, head.fields)
+    link_below = (
+        link for link in _LINK.findall(head.rest.partition("\ndiff --")[0]) if head.fields["hash"] in link
+    )
+    pushed = _as_pushed(mail, {"link": next(link_below, "")} | head.fields)
     if len(LOG_ENTRY.findall(f"\n{text}")) > 1 and head.rest.startswith("    "):
         commits = _in_order(parse_log(pushed, f"\n{text}", damage))
     else:

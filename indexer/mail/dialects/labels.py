@@ -63,7 +63,7 @@ def read_head(text: str) -> Head:
         is_message = "hash" in fields and is_after_gap and written.startswith("    ")
         found = None if is_message or len(line) > _LONGEST_LINE else _read_line(line, fields, is_after_gap)
         if found is None:
-            return _read_underlined(text) if not fields else Head(fields, "\n".join(lines[number:]))
+            return _read_underlined(text) if "hash" not in fields else Head(fields, "\n".join(lines[number:]))
         fields = found | fields
         is_after_gap = not line
     return Head(fields, "")

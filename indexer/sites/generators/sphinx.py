@@ -81,6 +81,7 @@ SPHINX = Generator(
         "sphinx-doc.org",
     ),
     site=r"(.*/)(?:searchindex\.js$|_sources/)",
+    look_alikes=("window.search",),  # mdBook
     roles=_ROLES,
     rules=_RULES,
     signatures=('descname"', '<dt class="sig', "<dt id=", ' id="module-'),
