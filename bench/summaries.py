@@ -68,7 +68,7 @@ def first_lines(history: History, name: str) -> str:
     answer = history.search(Query(name, limit=2))
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         print_summary(answer.subjects, answer.notes)
-        print_events(answer, name, diff=False)
+        print_events(answer, diff=False)
     return "\n".join(printed.getvalue().split("\n")[:_FIRST_LINES])
 
 

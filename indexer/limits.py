@@ -17,7 +17,7 @@ UNPACK_FREE_BYTES = 128 * MIB
 PACKING_LAYERS = 4
 
 HEADER_END = re.compile(rb"\n\r?\n")
-DIGEST = re.compile(
+_DIGEST = re.compile(
     rb"""\ncontent-type:\s*+multipart/digest;[^:]{0,200}?boundary=(?:"([^"\n]{1,99})"|([^\s;]{1,99}))""",
     re.IGNORECASE,
 )
@@ -37,9 +37,17 @@ def check_mail(raw: bytes) -> None:
     if len(raw) > MAIL_BYTES:
         raise mail_too_large()
     header_end = HEADER_END.search(raw)
-    is_container = _CONTAINER.search(b"\n" + raw[: header_end.start() if header_end else None])
-    # The mails of a digest are parsed one by one.
-    digest = is_container and DIGEST.search(raw)
-    mails = raw.split(b"\n--" + (digest[1] or digest[2])) if digest else [raw]
-    if is_container and any(len(_CONTAINER.findall(mail)) > MIME_CONTAINERS for mail in mails):
+    head = b"\n" + raw[: header_end.start() if header_end else None]
+    if _CONTAINER.search(head) and any(map(has_too_many_parts, digest_parts(head, raw) or [raw])):
         raise LimitExceeded(f"a mail is past the MIME depth limit of {MIME_CONTAINERS} nested parts")
+
+
+def has_too_many_parts(raw: bytes) -> bool:
+    return len(_CONTAINER.findall(raw)) > MIME_CONTAINERS
+
+
+def digest_parts(head: bytes, raw: bytes) -> list[bytes]:
+    """Those of a MIME digest, which are parsed one by one. Mailman wraps the digest in another part."""
+    digest = _DIGEST.search(b"\n" + raw) if b"multipart/" in head.lower() else None
+    parts = raw.split(b"\n--" + (digest[1] or digest[2]))[1:] if digest else []
+    return [part for part in parts if not part.startswith(b"--")]

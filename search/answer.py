@@ -1,12 +1,15 @@
 """Judges candidates lazily, newest first, and keeps count for the coverage line."""
 
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from weakref import proxy
 
 from indexer.index.interface import GENERATED, Field, Index, Selection
 from indexer.model import Commit, FileChange
 from search.aftermath import Aftermath, find_aftermath
+from search.budget import OutOfTime
 from search.coverage import Coverage
 from search.event import Event
 from search.gaps import AnswerFiles
@@ -63,10 +66,12 @@ class Answer:
         self._prefilter = only.prefilter if isinstance(only, SymbolLookup) else None
         self.is_exempt_from_limit: Callable[[Event], bool] = lambda _: False
         """Asked once for each event, in order. A display exempts those that it folds into one line."""
+        self.stopped_at: Commit | None = None
+        """The first commit that a budget left unread."""
         self._files = AnswerFiles(self.repositories)
         self._peeked: list[Event] = []
         # Not in a cycle, so that an answer which is dropped half read frees what the index holds for it.
-        self._judged = Answer._judge_candidates(proxy(self))
+        self._judged = Answer._judge_within_budget(proxy(self))
         self._events = Answer._find_events(proxy(self))
 
     def __iter__(self) -> Iterator[Event]:
@@ -110,6 +115,17 @@ class Answer:
             return []
         return find_suggestions(self._index, self.query)
 
+    def days(self) -> Counter[int]:
+        """How many commits may match, by days since 1970. It takes no time, since none is judged."""
+        found = map(self._index.days, self._selections(noise=self.filters.shows_noise))
+        return sum((Counter({day: count for day, (count, _) in days.items()}) for days in found), Counter())
+
+    def _judge_within_budget(self) -> Generator[Event]:
+        try:
+            yield from self._judge_candidates()
+        except OutOfTime as error:
+            self.stopped_at = error.unread
+
     def _judge_candidates(self) -> Generator[Event]:
         selections = self._selections(noise=self.filters.shows_noise)
         # A page's history or a pull request's commit comes before the lines that only mention it.
@@ -137,6 +153,13 @@ class Answer:
                 self._files.add(event)
                 yield event
         self._judged.close()
+        if self.stopped_at:
+            self.coverage = self.coverage._replace(more=True, more_noise=True)
+            return
+        with suppress(OutOfTime):  # the coverage line then names all gaps
+            self._complete_coverage()
+
+    def _complete_coverage(self) -> None:
         if not (self.coverage.more or self.filters.shows_noise or self.query.verdicts):
             self._count_other_noise(self._selections(noise=False))
         # Without a text or without an event, any gap may hide a part of the answer.

@@ -4,7 +4,8 @@ import os
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
+lazy from copy import copy
 
 from indexer.index.engines import open_index
 from indexer.index.interface import Index, Selection
@@ -14,6 +15,7 @@ from indexer.store.crawl_state import SourceStatus
 from indexer.store.database import FILE_NAME, Store
 from search.activity import MonthActivity, find_months
 from search.answer import Answer
+from search.budget import Budget, BudgetedIndex
 from search.changes.listing import Changes
 from search.coverage import Coverage
 from search.query.filters import Filters
@@ -23,6 +25,7 @@ from search.query.repositories import Repositories
 from search.summary.of_query import QuerySummary
 from search.summary.subject import Summary
 from search.verdicts.rule import Verdict
+lazy from search.releases import Release, find_releases
 
 _SUMMARY_ROWS = 10
 
@@ -53,6 +56,12 @@ class History:
 
     def close(self) -> None:
         self._opened.close()
+
+    def within(self, budget: Budget) -> History:
+        """A view whose answers end early, with `stopped_at` set, or else raise OutOfTime. Do not close it."""
+        view = copy(self)
+        view.index = cast(Index, BudgetedIndex(self.index, budget))
+        return view
 
     def search(self, query: Query | str, *, arrived_after: int = 0) -> Answer:
         """The history of a symbol, page or commit, as events. Raises BadQuery."""
@@ -93,11 +102,25 @@ class History:
         """Every month from the first to the last that is held or known to be missing."""
         return find_months(self.index.days(Selection()), self.sources())
 
+    @cached_property
+    def releases(self) -> list[Release]:
+        """Oldest first."""
+        return find_releases(self.index)
+
     def months_searched(self, answer: Answer) -> list[MonthActivity]:
         """The same, within an answer's dates and filters."""
         searched = answer.filters.commits
         return (
             self.months if searched.is_everything else find_months(self.index.days(searched), self.sources())
+        )
+
+    @property
+    def version(self) -> object:
+        """Equal for two views of the same data."""
+        return (
+            tuple(self._stamp),
+            self.index.indexed_through,
+            tuple(report.written_at for report in self.index.other_stores),
         )
 
     def is_current(self) -> bool:

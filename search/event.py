@@ -47,6 +47,10 @@ class Event(NamedTuple):
         """A page changed, but only as most others did."""
         return all(finding.verdict == Verdict.SITEWIDE and not finding.of_symbol for finding in self.findings)
 
+    def is_news(self, verdicts: Sequence[str]) -> bool:
+        """Whether someone who follows a search for these verdicts wants to hear of it."""
+        return not self.commit.discarded and (Verdict.SITEWIDE in verdicts or not self.is_only_sitewide)
+
     @property
     def verdict(self) -> Verdict:
         verdicts = {finding.verdict for finding in self.deciding}

@@ -17,7 +17,6 @@ from search.api import History
 from search.event import Event
 from search.query.query import Query
 from search.verdicts.finding import Finding
-from search.verdicts.rule import Verdict
 
 
 class SavedSearch(NamedTuple):
@@ -77,9 +76,7 @@ def new_matches(writer: Writer, history: History, saved: SavedSearch) -> Iterato
     mark = history.index.arrival_mark
     after = watch.checked_through if watch.checked_through <= mark else 0  # else another index set it
     for event in history.search(saved.query._replace(oldest_first=True), arrived_after=after):
-        if event.commit.discarded or (
-            event.is_only_sitewide and Verdict.SITEWIDE not in saved.query.verdicts
-        ):
+        if not event.is_news(saved.query.verdicts):
             continue
         matches = _matches(event)
         store.watches.fill_in_verdicts(watch, event.commit, matches)  # where other stores hold the mail

@@ -1,8 +1,12 @@
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 from tests.support.cluster import Cluster
 from tests.support.command import Command
+from tests.support.installed import require
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -34,3 +38,11 @@ def new_index(request):
 @pytest.fixture
 def dsearch(tmp_path):
     return Command(tmp_path / "home")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    require(shutil.which("chromium"), "Chromium")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)

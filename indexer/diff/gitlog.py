@@ -9,7 +9,9 @@ from indexer.model import Commit, Extent, FileChange
 
 COMMIT_LINE = re.compile(r"^commit ([0-9a-f]{40}(?:[0-9a-f]{24})?)\b.*", re.MULTILINE)
 LOG_ENTRY = re.compile(r"\ncommit ([0-9a-f]{40})\b.*+(?=\n(?:Author|Merge):)")
-_MERGE_TITLE = re.compile(r"Merge (?:branch|pull request|tag|remote|commit|git:|https?:)")
+_MERGE_TITLE = re.compile(
+    r"Merge (?:(?:remote(?:-tracking)? )?(?:branch(?:es)?|tag|commit) '|pull request #\d|(?:git|https?)://)"
+)
 _FIELD = re.compile(r"\n(Merge|Author|AuthorDate|Date|Commit|CommitDate|Committer|CommitterDate): *(.*)")
 _ANY_FIELD = re.compile(r"\n([\w-]++): *(.*)")  # a site can relabel them, or add its own
 _SUMMARY = re.compile(r"\n ?(\d{1,9}) files? changed(?:, \d.*|[ \r]*)$", re.MULTILINE)

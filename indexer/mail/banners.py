@@ -4,23 +4,25 @@ import re
 from collections.abc import Iterator
 
 _OPENING_CHARACTERS = 1500
+_TITLE_CHARACTERS = 20
 _MOST_PARAGRAPHS = 4
 _GAP = re.compile(r"\n(?:[ \r]*+\n)++")
 _WARNING = re.compile(
     r"\bthis (?:e-?mail|mail|message)\b.{0,60}\b(?:outside|external)\b"
-    r"|\A\W*+(?:caution|warning|external)\b.{0,200}\b(?:click|open)\b"
+    r"|\A\W*+(?:caution|warning|external)\b.{0,200}\b(?:click|open)(?:ing)?\b"
     r"|\A\W*+external (?:e-?mail|sender)\W*+\Z|often get email from",
     re.IGNORECASE | re.DOTALL,
 )
 _RULE = re.compile(r"[\s_=*-]*+")
 
 
-def without_banner(body: str) -> str:
+def without_banner(body: str, subject: str) -> str:
     """For a banner in the usual words."""
     rest, start = body, 0
     for end in _paragraph_ends(body):
         paragraph = body[start:end]
-        if _WARNING.search(paragraph) or (rest is not body and _RULE.fullmatch(paragraph)):
+        is_warning = _WARNING.search(paragraph) and paragraph.strip()[:_TITLE_CHARACTERS] not in subject
+        if is_warning or (rest is not body and _RULE.fullmatch(paragraph)):
             rest = body[end:]
         elif not _RULE.fullmatch(paragraph):
             break

@@ -40,7 +40,6 @@ def find_files(path: Path, above: frozenset[Path] = frozenset()) -> Iterator[Pat
         hidden = entry.name.startswith(".") and not (is_maildir and entry.is_dir())
         if (
             not hidden
-            and not (entry.is_file() and _BOOKKEEPING.search(entry.as_posix()))
             and not (is_maildir and _MAILDIR_BOOKKEEPING.match(entry.name))
             and (entry.is_dir() or entry.is_file())
         ):
@@ -51,12 +50,19 @@ def read_mails(stream: BufferedReader) -> Iterator[bytes | LimitExceeded | NotMa
     """Yield each mail, or why one was passed over. Raises when the file as a whole is at fault."""
     for name, chunks in Unpacker(stream).members():
         try:
-            if not _BOOKKEEPING.search(name):
-                yield from _split(chunks)
+            yield from _split(chunks)
+        except _MailTooLarge:
+            yield limits.mail_too_large()
         except NotMail as error:
+            if _BOOKKEEPING.search(name or str(getattr(stream, "name", ""))):
+                continue
             if not name:
                 raise
             yield NotMail(f"{name} is not mail: {error}")
+
+
+class _MailTooLarge(Exception):
+    """Unlike the limit on unpacking, it does not end the file."""
 
 
 def _split(chunks: Iterator[bytes]) -> Iterator[bytes | LimitExceeded]:
@@ -93,5 +99,5 @@ def _whole(chunks: Iterable[bytes]) -> bytes:
     for chunk in chunks:
         data += chunk
         if len(data) > limits.MAIL_BYTES:
-            raise limits.mail_too_large()
+            raise _MailTooLarge
     return bytes(data)

@@ -22,6 +22,7 @@ logging.getLogger("mailparser").setLevel(logging.CRITICAL)
 _NEEDS_DECODING = re.compile(rb"(?im)^content-(?:type:\s*+(?!text/plain)|transfer-encoding:\s*+(?![78]bit))")
 # Text copied from a web page has no-break spaces where no mailer puts one: as indent, or in its first line.
 _PASTED = re.compile(r"\A\s*+[^\n\xa0]*+\xa0|\n\xa0")
+_LONGEST_ENCODED_HEADER = 5000  # decoding takes quadratic time
 _SOFT_BREAK = re.compile(r"(?<!\n)(?<!\n--) \n")
 _BRACKETED_BOUNDARY = re.compile(rb'(?i)boundary="(<[^"\n]{1,70}>)"')
 _ADDRESS = re.compile(r"[\w.+-]{1,100}@[\w.-]{1,200}")
@@ -44,6 +45,8 @@ def parse_mail(raw: bytes) -> Mail:
 
 
 def _parse_mime(raw: bytes) -> Message:
+    if limits.has_too_many_parts(raw):
+        raise MailNotUnderstood(f"it is past the limit of {limits.MIME_CONTAINERS} nested parts")
     if boundary := _BRACKETED_BOUNDARY.search(raw):  # Python's parser takes its brackets for quotes
         raw = raw.replace(boundary[1], b"=_%s_=" % boundary[1][1:-1])
     message: Message = mailparser.parse_from_bytes(raw).message
@@ -94,7 +97,7 @@ def _clean(text: str) -> str:
 def _decode_header(message: Message, name: str) -> str:
     value = message.get(name, "")
     if not isinstance(value, str) or "=?" in value:
-        words = decode_header(value)
+        words = decode_header(value[:_LONGEST_ENCODED_HEADER] if isinstance(value, str) else value)
         value = "".join(word if isinstance(word, str) else _decode(word, charset) for word, charset in words)
     return " ".join(value.split())
 

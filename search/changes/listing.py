@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from indexer.index.interface import Index, Selection
 from indexer.model import Commit
 from search.answer import Answer
+from search.budget import OutOfTime
 from search.changes.net import find_net_changes
 from search.changes.per_commit import Change, find_changes, is_documentation
 from search.notes.audience import Audiences
@@ -29,6 +30,8 @@ class Changes:
         self._audiences = Audiences(index, files.repositories)
         self._elsewhere: set[object] = set()
         self.coverage = files.coverage
+        self.stopped_at: Commit | None = None
+        """The first commit that a budget left unread."""
 
     @property
     def remarks(self) -> list[str]:
@@ -56,6 +59,7 @@ class Changes:
             if event.commit.disputed:
                 disputed.add((event.commit.repo, event.commit.hash))
             yield from changes
+        self.stopped_at = self._files.stopped_at
         self.coverage = self._files.coverage._replace(
             changes=count, more=more, disputed_commits=len(disputed)
         )
@@ -67,10 +71,13 @@ class Changes:
         starts: dict[str, Commit] = {}
 
         def read_commits() -> Iterator[Change]:
-            for commit in self._commits():
-                starts.setdefault(commit.repo, commit._replace(files=()))
-                builder.add(commit)
-                yield from self._documentation_changes(commit)
+            try:
+                for commit in self._commits():
+                    starts.setdefault(commit.repo, commit._replace(files=()))
+                    builder.add(commit)
+                    yield from self._documentation_changes(commit)
+            except OutOfTime as error:
+                self.stopped_at = error.unread
 
         documentation = find_net_changes(read_commits())  # as they come, since deploys are large
         source = builder.finish(lambda selection: self._earlier(selection, starts))

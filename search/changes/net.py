@@ -47,6 +47,8 @@ class NetChange(NamedTuple):
     old_state: int | None
     new_state: int | None
     """Hashes of the declaring lines or of the page's blob, on the sides where there are any."""
+    commit: str
+    """The hash of the last that changed it."""
     needs_repo: bool = False
     """The list holds several repositories."""
 
@@ -119,6 +121,7 @@ def _as_step(change: Change) -> NetChange:
         change.commit.disputed,
         old_state,
         new_state,
+        change.commit.hash,
     )
 
 

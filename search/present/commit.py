@@ -1,9 +1,9 @@
 """One commit as `show` and its web page give it: the real changes first, the other files counted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from indexer.model import Commit, Status
+from indexer.model import SHORTENED, Commit, Status
 from search.event import Event
 from search.present.events import view_event
 from search.present.wording import counted
@@ -35,6 +35,16 @@ class CommitView(NamedTuple):
         return [finding for group in groups for finding in group.findings]
 
     @property
+    def gap(self) -> str:
+        """What its mail lacks."""
+        files = self.commit.own_files
+        missing = sum(file.has_no_diff for file in files)
+        if missing and missing < len(files):
+            verb = "has" if missing == 1 else "have"
+            return f"The mail was cut short: {missing:,} of {counted(len(files), 'file')} {verb} no diff."
+        return "The mail names its files, but has no diff." if missing else ""
+
+    @property
     def headline(self) -> str:
         """For a deploy whose real changes are all to styles, images or menus."""
         is_deploy = self.commit.is_of_site or any(finding.file.is_generated for finding in self.findings)
@@ -46,9 +56,30 @@ class CommitView(NamedTuple):
         return "No page's own content changed." if is_needed else ""
 
 
-def view_commit(event: Event) -> CommitView:
+def split_asked(events: Iterable[Event], digits: str) -> tuple[list[Event], list[Event]]:
+    """The commits that have this hash, and the deploys built from them. Without the former, all count."""
+    found = list(events)
+    own = [event for event in found if event.commit.hash.startswith(digits.lower())]
+    return (own, [event for event in found if event not in own]) if own else (found, [])
+
+
+def find_file(view: CommitView, path: str) -> list[Finding]:
+    """A diffstat may have kept only the end of its path."""
+    named = [finding for finding in view.findings if path in (finding.file.path, finding.file.old_path)]
+    return named or [finding for finding in view.findings if _may_be_same(finding.file.path, path)]
+
+
+def _may_be_same(held: str, asked: str) -> bool:
+    tails = [path.removeprefix(SHORTENED) for path in (held, asked)]
+    is_cut = [path.startswith(SHORTENED) for path in (held, asked)]
+    return (is_cut[0] and f"/{tails[1]}".endswith(tails[0])) or (is_cut[1] and held.endswith(tails[1]))
+
+
+def view_commit(event: Event, part_of_path: str = "") -> CommitView:
     real, unknown, missing, of_push, sitewide, noise = [], [], [], [], [], []
     for finding in (*event.findings, *event.noise):
+        if part_of_path.lower() not in finding.file.path.lower():
+            continue
         if finding.verdict == Verdict.NOISE:
             noise.append(finding)
         elif finding.file.is_of_whole_push:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from indexer.model import Commit, Extent, Status
+from search.answer import Answer
 from search.event import Event
 from search.present.files import describe_file
 from search.present.word_diff import DiffLine, before_and_after
@@ -50,7 +51,14 @@ def view_event(event: Event, asked: str) -> EventView:
     )
 
 
-def quote_message(commit: Commit, texts: Sequence[str]) -> str:
+def view_in_answer(event: Event, answer: Answer) -> EventView:
+    view = view_event(event, answer.query.text or "")
+    view = view._replace(quotation=_quote_message(event.commit, answer.query.greps))
+    # One line of one file does not stand for a commit.
+    return view._replace(lines=[]) if answer.lists_commits else view
+
+
+def _quote_message(commit: Commit, texts: Sequence[str]) -> str:
     """Nothing, if the title shows one of the texts."""
     if any(holds_text(commit.subject, text) for text in texts):
         return ""

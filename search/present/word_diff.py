@@ -10,7 +10,7 @@ from indexer.diff.similarity import pair_lines, shared_start
 from indexer.model import Mark
 from search.query.matcher import Span
 from search.verdicts.finding import Finding
-from search.verdicts.lines import EXCERPT_CHARACTERS, Lines, as_mailed, shorten
+from search.verdicts.lines import EXCERPT_CHARACTERS, Lines, shorten
 from search.verdicts.rule import Verdict
 
 _TOKEN = re.compile(r"\w+|\s+|.")
@@ -25,6 +25,8 @@ class DiffLine(NamedTuple):
     """`-`, `+`, a blank for context, or GAP between separate places."""
     text: str = ""
     changed: Sequence[Span] = ()
+    numbers: tuple[int | None, int | None] | None = None
+    """In the old and in the new file, where those are known."""
 
     @property
     def parts(self) -> list[tuple[str, bool]]:
@@ -48,22 +50,17 @@ def with_changed_words(lines: Sequence[DiffLine]) -> Sequence[DiffLine]:
         return lines
     old, new = lines
     return [
-        old._replace(changed=_changed_spans(old.text, new.text)),
-        new._replace(changed=_changed_spans(new.text, old.text)),
+        old._replace(changed=changed_spans(old.text, new.text)),
+        new._replace(changed=changed_spans(new.text, old.text)),
     ]
 
 
-def diff_lines(
-    finding: Finding, *, context: int, most: int | None = None, as_written: bool | None = None
-) -> Iterator[DiffLine]:
-    """Around the first `most` lines that carry the verdict. By default, generated pages lose markup."""
-    if as_written and (mailed := as_mailed(finding.file)) is not finding.file:
-        finding = finding._replace(file=mailed, lines=Lines(mailed).changed, of_symbol=False)
+def diff_lines(finding: Finding, *, context: int, most: int | None = None) -> Iterator[DiffLine]:
+    """Around the first `most` lines that carry the verdict. A page's real changes lose their markup."""
     lines = Lines(finding.file)
     finding = finding._replace(lines=finding.lines[:most])
     wanted = _with_counterparts(lines, finding) if finding.of_symbol else set(finding.lines)
-    if as_written is None:
-        as_written = finding.verdict == Verdict.NOISE or not finding.file.is_generated
+    as_written = finding.verdict == Verdict.NOISE or not finding.file.is_generated
     removed, added = (
         {at: _text(lines, at, as_written) for at in lines.on_side(side, wanted)} for side in "-+"
     )
@@ -120,7 +117,7 @@ def _make_line(lines: Lines, number: int, counterpart: int | None, as_written: b
     if counterpart is not None and text == other and lines.all_marks[number] in _SEEN_BY_READERS:
         linked = lines.with_links((number, counterpart))
         text, other = linked if linked[0] != linked[1] else (text, other)
-    changed = _changed_spans(text, other) if other is not None else []
+    changed = changed_spans(text, other) if other is not None else []
     shown = lines.excerpt(number, shared_start(text, other) if other and other != text else 0, text)
     shift = 0 if len(text) < EXCERPT_CHARACTERS else max(0, text.find(shown[1:-1]) - 1)
     visible = [
@@ -131,7 +128,7 @@ def _make_line(lines: Lines, number: int, counterpart: int | None, as_written: b
     return DiffLine(lines.side(number), shown, visible)
 
 
-def _changed_spans(text: str, other: str) -> list[Span]:
+def changed_spans(text: str, other: str) -> list[Span]:
     """Only the words after the common start are aligned, and only so many, whatever the line's length."""
     own, others = _TOKEN.findall(text), _TOKEN.findall(other)
     same = next(

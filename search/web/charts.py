@@ -1,16 +1,20 @@
 """Where things go on the timeline and the activity chart, in percent of their width and height."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from indexer.index.interface import DAY
 from search.activity import MonthActivity
-from search.query.dates import iso_day, parse_period
+from search.query.dates import iso_day, iso_month, parse_period
+from search.releases import Release
 from search.verdicts.rule import Verdict
 
 _MOST_TICKS = 6
-_LANES = {Verdict.ADDED: "added", Verdict.REMOVED: "removed"}
+_LANES: dict[str, str] = {Verdict.ADDED: "added", Verdict.REMOVED: "removed"}
 _SURE = (Verdict.CHANGED, Verdict.MOVED)
+_LABEL_WIDTH = 12
 _SLOTS = 120  # marks closer than a slot would hide each other
 
 
@@ -26,16 +30,71 @@ class Moment(NamedTuple):
     """One event of an answer, and where its card is."""
 
     date: int
-    verdict: Verdict
+    verdict: str
     label: str
     link: str
 
 
 class TimelineDot(NamedTuple):
     left: float
-    verdict: Verdict
+    verdict: str
     title: str
     link: str
+
+
+class ReleaseMark(NamedTuple):
+    left: float
+    tag: str
+    has_label: bool
+
+
+class Timeline(NamedTuple):
+    lanes: dict[str, list[TimelineDot]]
+    matches: list[Bar]
+    """The commits that may match, by month."""
+    gaps: list[Bar]
+    releases: list[ReleaseMark]
+    ticks: list[tuple[float, str]]
+
+
+def find_timeline(
+    months: Sequence[MonthActivity],
+    moments: Sequence[Moment],
+    days: Mapping[int, int],
+    releases: Sequence[Release],
+) -> Timeline:
+    """`days` has the commits that may match."""
+    matching: Counter[str] = Counter()
+    for day, count in days.items():
+        matching[iso_month(day * DAY)] += count
+    bars = find_bars([month._replace(commits=matching[month.name]) for month in months])
+    return Timeline(
+        _find_lanes(months, moments),
+        [bar for bar in bars if bar.month.commits],
+        [bar for bar in bars if bar.month.with_gaps or bar.month.is_uncrawled],
+        _find_release_marks(months, releases),
+        find_ticks(months),
+    )
+
+
+def _find_release_marks(months: Sequence[MonthActivity], releases: Sequence[Release]) -> list[ReleaseMark]:
+    """Labels go from the newest back, wherever there is room."""
+    marks, free_below = [], 101.0
+    for release in reversed(releases):
+        if (left := _left(months, release.date)) is not None:
+            has_label = _LABEL_WIDTH / 2 < left < free_below
+            free_below = left - _LABEL_WIDTH if has_label else free_below
+            marks.append(ReleaseMark(round(left, 2), release.tag.rpartition("/")[2], has_label))
+    return marks
+
+
+def _left(months: Sequence[MonthActivity], date: int) -> float | None:
+    name = iso_month(date)
+    place = bisect_left(months, name, key=lambda month: month.name)
+    if place == len(months) or months[place].name != name:
+        return None
+    first, last = parse_period(name)
+    return 100 * (place + (date - first) / (last - first)) / len(months)
 
 
 def find_bars(months: Sequence[MonthActivity]) -> list[Bar]:
@@ -64,14 +123,10 @@ def find_ticks(months: Sequence[MonthActivity]) -> list[tuple[float, str]]:
     return [(round(left, 2), name) for left, name in places if left < 88]
 
 
-def find_lanes(months: Sequence[MonthActivity], moments: Sequence[Moment]) -> dict[str, list[TimelineDot]]:
-    places = {month.name: at for at, month in enumerate(months)}
+def _find_lanes(months: Sequence[MonthActivity], moments: Sequence[Moment]) -> dict[str, list[TimelineDot]]:
     slots: dict[tuple[str, int], list[tuple[float, Moment]]] = defaultdict(list)
-    for moment in moments:
-        month = iso_day(moment.date)[:7]
-        if month in places:
-            first, last = parse_period(month)
-            left = 100 * (places[month] + (moment.date - first) / (last - first)) / len(months)
+    for moment in {(moment.date, moment.verdict): moment for moment in reversed(moments)}.values():
+        if (left := _left(months, moment.date)) is not None:
             slots[_LANES.get(moment.verdict, "changed"), int(left * _SLOTS / 100)].append((left, moment))
     lanes: dict[str, list[TimelineDot]] = {"added": [], "changed": [], "removed": []}
     for (lane, _), together in slots.items():

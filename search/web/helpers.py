@@ -7,12 +7,12 @@ from flask import request
 from markupsafe import Markup
 
 from indexer.model import Commit
-from search.changes.net import with_members
-from search.present import files, word_diff, wording
+from search.present import aftermath, files, notes, summary, word_diff, wording
 from search.present.safe_text import printable
 from search.present.status import describe_source
+from search.present.written_diff import written_lines
 from search.query.dates import iso_day, iso_time
-from search.web.parameters import FILTERS, is_on
+from search.web.parameters import LABELS, SWITCHES, is_on
 
 SIGNS = {
     "added": "+",
@@ -42,8 +42,27 @@ def same_view(path: str = "", /, **changed: object) -> str:
     return link(path or quote(request.path), **(kept | changed))
 
 
+def active_filters() -> list[tuple[str, str]]:
+    """Each in words, with the link that drops it."""
+    found = []
+    for name, label in LABELS.items():
+        values = list(filter(None, request.args.getlist(name)))
+        for value in values:
+            others = {name: [other for other in values if other != value], "page": None}
+            found.append((label if name in SWITCHES else f"{label}: {value}", same_view(**others)))
+    return found
+
+
+def link_to_rest(unread: Commit, *, oldest_first: bool, path: str = "") -> str:
+    """From the commit at which a budget ran out."""
+    bound = "since" if oldest_first else "until"
+    return same_view(path, page=None, **{bound: unread.hash})
+
+
 def commit_link(commit: Commit, **parameters: object) -> str:
-    return link(f"/commit/{quote(commit.hash)}", repo=commit.repo, **parameters)
+    return link(
+        f"/commit/{quote(commit.hash)}", repo=commit.repo, view=request.args.get("view"), **parameters
+    )
 
 
 def mail_link(commit: Commit) -> str:
@@ -57,13 +76,11 @@ def built_from_link(commit: Commit) -> str:
 
 
 _FUNCTIONS = (
-    *(link, same_view, commit_link, mail_link, built_from_link, is_on),
-    *(wording.counted, wording.short_built_from, wording.short_hash, iso_day, iso_time),
-    *(files.describe_file, files.describe_amount, files.is_worth_lines, describe_source, with_members),
-    *(word_diff.before_and_after, word_diff.with_changed_words, word_diff.diff_lines),
+    *(link, same_view, link_to_rest, commit_link, mail_link, built_from_link, is_on, active_filters),
+    *(wording.counted, wording.short_built_from, wording.short_hash, wording.commit_marks, iso_day, iso_time),
+    *(files.describe_file, files.describe_amount, files.has_synopsis, describe_source),
+    *(word_diff.before_and_after, word_diff.with_changed_words, word_diff.diff_lines, written_lines),
+    *(aftermath.full_release, aftermath.brief_release, summary.view_subject, summary.brief_sentence),
+    *(notes.view_entry, notes.describe_unlisted, notes.describe_missing),
 )
-FOR_TEMPLATES = {
-    "SIGNS": SIGNS,
-    "FILTERS": FILTERS,
-    **{function.__name__: function for function in _FUNCTIONS},
-}
+FOR_TEMPLATES = {"SIGNS": SIGNS, "LABELS": LABELS, **{function.__name__: function for function in _FUNCTIONS}}

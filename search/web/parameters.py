@@ -17,13 +17,35 @@ _LISTS = {
     "greps": "grep",
     "verdicts": "verdict",
 }
-_SWITCHES = {"regex": "regex", "noise": "all", "oldest_first": "first"}
+_SWITCHES = {"regex": "regex", "noise": "all", "oldest_first": "first", "body": "body"}
+SWITCHES = tuple(_SWITCHES.values())
 _OFF = ("", "0", "false", "off", "no")
-FILTERS = ("as", "case", "since", "until", "regex", "first", *_LISTS.values())
+_MOST_PARAMETERS = 60
+LABELS = {
+    "since": "Since",
+    "until": "Until",
+    "range": "Releases",
+    "path": "Path",
+    "exclude": "Not path",
+    "repo": "Repository",
+    "branch": "Branch",
+    "list": "List",
+    "author": "Author",
+    "grep": "Message has",
+    "verdict": "Verdict",
+    "as": "Read as",
+    "case": "Letter case",
+    "regex": "Regular expression",
+    "body": "Edits inside the definition",
+    "first": "Oldest first",
+}
+"""The filters, as the forms name them."""
 
 
 def read_query(given: MultiDict[str, str]) -> Query:
     """A form sends its empty fields too, which mean nothing."""
+    if len(list(given.items(multi=True))) > _MOST_PARAMETERS:
+        raise BadQuery(f"a request can have at most {_MOST_PARAMETERS} parameters")
     fields: dict[str, Any] = {
         field: tuple(filter(None, given.getlist(name))) for field, name in _LISTS.items()
     }
@@ -34,9 +56,15 @@ def read_query(given: MultiDict[str, str]) -> Query:
         case_sensitive=_choose(given, "case", {"sensitive": True, "ignore": False}),
         since=given.get("since") or None,
         until=given.get("until") or None,
+        range=given.get("range") or None,
         limit=read_number(given, "n"),
         **fields,
     )
+
+
+def asks_for_commits(query: Query) -> bool:
+    """Filters alone list commits."""
+    return query.text is None and query._replace(limit=None, oldest_first=False, noise=False) != Query()
 
 
 def is_on(given: MultiDict[str, str], name: str) -> bool:

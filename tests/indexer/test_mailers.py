@@ -81,6 +81,13 @@ LAYOUTS = {
 }
 
 
+ODD_TITLES = (
+    *("[PATCH 1/5] sv: Add oil", "re: [a-z] is slow", "[pre-commit.ci] Oil", "tag v1 has been created"),
+    *("author: credit Bo", "log: rotate daily", "module: oil", "External tables: open files lazily"),
+    "Merge tags when equal",
+)
+
+
 def mail_of(mailer, title="Add oil", *, prefix="", above=""):
     subject, body = (text.replace("{title}", title) for text in LAYOUTS[mailer])
     return envelope(above + body, subject=prefix + subject)
@@ -104,12 +111,20 @@ def test_each_layout_gives_the_same_commit(dsearch, mailer):
 
 @pytest.mark.parametrize("mailer", LAYOUTS)
 def test_no_title_makes_a_commit_vanish_and_no_copy_makes_one(mailer):
-    for title in ("[PATCH 1/5] Add oil", "re: match oil", "author: credit Bo", "[RFC] Oil"):
-        assert [commit.subject for commit in read(mail_of(mailer, title))] == [title]
+    for title in ODD_TITLES:
+        (commit,) = read(mail_of(mailer, title))
+        assert (commit.subject, commit.repo, commit.files[0].plus) == (title, "gears", 1)
     for prefix in ("Re: ", "Fwd: ", "[EXTERNAL] FW: "):
         assert read(mail_of(mailer, prefix=prefix)) == []
-    banner = "CAUTION: This email came from outside Example Org.\n\n"
-    assert read(mail_of(mailer, above=banner)) == read(mail_of(mailer))
+    for banner in ("This email came from outside.\n\n", "External email: take care opening links\n\n"):
+        assert read(mail_of(mailer, above=banner)) == read(mail_of(mailer))
+
+
+@pytest.mark.parametrize("mailer", LAYOUTS)
+def test_blanks_at_the_ends_of_lines_lose_no_diff(mailer):
+    head, gap, body = mail_of(mailer).partition(b"\n\n")
+    (commit,) = read(head + gap + body.replace(b"\n", b" \n"))
+    assert (commit.subject, [(file.path, file.plus) for file in commit.files]) == ("Add oil", [("gear.c", 1)])
 
 
 @pytest.mark.parametrize("mailer", LAYOUTS)
@@ -130,6 +145,19 @@ def test_a_reply_that_lost_its_re_holds_no_commit(mailer):
 )
 def test_a_proposed_patch_holds_no_commit(body):
     assert read(envelope(body, subject="[PATCH 6.1] Add oil")) == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"Repository: gears\nBranch: main\nCommit: {HASH}\nAuthor: Ada\n\nThe build broke.\n",
+        "".join(f"Module: gears\nBranch: main\nCommit: {each}\n\nOil\n\n{DIFF}\n" for each in (HASH, OTHER)),
+        f"  Branch: refs/heads/main\n  Home:   {SITE}\n  Commit: {HASH}\n  Auteur: Ada\n",
+    ],
+)
+def test_what_only_names_a_commit_is_counted(body):
+    with pytest.raises(MailNotUnderstood):
+        read(envelope(body, subject="News"))
 
 
 def test_status_names_mail_that_may_hold_a_commit(dsearch):

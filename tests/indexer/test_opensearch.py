@@ -9,12 +9,12 @@ from tests.crawler.test_crawl import fill
 from tests.crawler.test_schedule import run_as_cron
 from tests.end_to_end.test_docs import EXAMPLE
 from tests.search.test_watch import edit, reported
-from tests.search.test_web import serving
 from tests.support.cluster import Proxy, ask, path_of
 from tests.support.command import Command
 from tests.support.faults import self_signed, status
 from tests.support.mails import commit_mail, cut_before, envelope, fake_hash, file_diff, mbox, summary_mail
 from tests.support.ponymail import PonyMail
+from tests.support.site import serving
 
 OTHER_LIST = "commits@other.example.org"
 

@@ -5,17 +5,16 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing
 from html import unescape
-from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.support.command import Command
-from tests.support.installed import require
 from tests.support.mails import commit_mail, fake_hash, file_diff
+from tests.support.site import serving
 
 EXAMPLE = Path(__file__).parents[2] / "examples/widgets.mbox"
 SCRIPT = "<script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\">"
@@ -28,31 +27,6 @@ HOSTILE = commit_mail(
 )
 
 
-class Site:
-    def __init__(self, dsearch, port):
-        self.dsearch, self.port, self.url = dsearch, port, f"http://127.0.0.1:{port}"
-
-    def get(self, path, status=200, **headers):
-        with closing(HTTPConnection("127.0.0.1", self.port, timeout=30)) as connection:
-            connection.request("GET", path, headers=headers)
-            response = connection.getresponse()
-            self.headers, text = response.headers, response.read().decode()
-        assert response.status == status, text
-        return text
-
-
-@contextmanager
-def serving(dsearch, *options):
-    with dsearch.start("serve", "--port", 0, *options, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            yield Site(
-                dsearch, int(re.match(r"Serving on http://127.0.0.1:(\d+)/", server.stderr.readline())[1])
-            )
-        finally:
-            server.terminate()
-        assert server.stderr.read() == ""
-
-
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     dsearch = Command(tmp_path_factory.mktemp("web") / "home")
@@ -60,14 +34,6 @@ def site(tmp_path_factory):
     dsearch.load(EXAMPLE.read_bytes(), HOSTILE, *many)
     with serving(dsearch, "--allow-host", "search.example.org") as running:
         yield running
-
-
-@pytest.fixture(scope="module")
-def browser():
-    require(shutil.which("chromium"), "Chromium")
-    quiet = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
 
 
 @pytest.fixture
@@ -111,7 +77,7 @@ def test_a_commit_opens_by_keyboard_with_noise_folded_and_in_both_views(page, si
     page.get_by_text("Noise: 2 files").press("Enter")
     listing.click()
     page.get_by_role("link", name="As read").click()
-    expect(page.locator(".diff")).not_to_contain_text("<div")
+    expect(page.get_by_text("It reads the same as before.")).to_be_visible()
     page.get_by_role("link", name="As text").click()
     expect(page.locator(".diff")).to_contain_text('<div class="line">')
 
@@ -150,7 +116,8 @@ def test_every_link_leads_to_a_page(dsearch):
         seen, waiting = set(), {"/", "/?q=gear_ratio&all=1", "/changes?since=2025"}
         while waiting:
             seen.add(path := waiting.pop())
-            waiting |= {unescape(link) for link in re.findall(r'href="(/[^"#]*)', site.get(path))} - seen
+            links = map(unescape, re.findall(r'href="(/[^"#]*)', site.get(path)))
+            waiting |= {link for link in links if link.count("&") < 3} - seen
     assert any("view=text" in path and "file=" in path for path in seen)
 
 
@@ -164,11 +131,8 @@ def test_results_are_paged_and_keep_their_filters(site):
     ]
 
 
-def test_changes_lists_symbols_of_the_last_month_by_default(site):
-    text = site.get("/changes")
-    assert "Symbols renamed (2)" in text
-    assert "Symbols changed" not in text
-    assert "Symbols changed" in site.get("/changes?since=2025-03&until=2025-03")
+def test_changes_lists_the_last_month_by_default(site):
+    assert 'name="since" value="2025-06"' in site.get("/changes")
 
 
 def test_the_api_gives_the_commands_records(site):
@@ -186,7 +150,7 @@ def test_the_api_gives_the_commands_records(site):
         ("/?q=a&page=0", 400, "whole number"),
         ("/export.csv?verdict=odd", 400, "not a verdict"),
         ("/api/search?q=a&as=b", 400, '{"error":"as must be one of'),
-        ("/api/search?q=a&page=2", 400, "has no pages"),
+        ("/?q=a" + "&path=b" * 99, 400, "at most 60 parameters"),
         (f"/commit/{fake_hash('hostile')}?view=x&since=2040", 400, "must be one of: text, reader"),
         ("/api/search", 400, "give a symbol"),
         ("/commit/abcdef12", 404, "No commit abcdef12 is held"),

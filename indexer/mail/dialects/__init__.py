@@ -49,7 +49,7 @@ def parse_contents(mail: Mail) -> MailContents:
     tag = _LIST_TAG.match(mail.subject)
     if tag and tag[1].lower() == mail.list_name.partition("@")[0].lower():
         mail = mail._replace(subject=mail.subject[tag.end() :])  # Mailman put it before the sender's own
-    reports = _parse(mail._replace(body=without_banner(mail.body)))
+    reports = _parse(mail._replace(body=without_banner(mail.body, mail.subject)))
     if chatter.only_repeats(mail, reports):
         return MailContents([], [])  # a forward can repeat a commit mail word for word, under a later date
     commits = [_as_posted(report, mail) for report in reports if isinstance(report, Commit)]

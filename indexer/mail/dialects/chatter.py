@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from indexer.model import Commit, Mail, Report
 
 _TAGS = r"(?:\[[^\]]{1,80}+\]\ *+){0,4}"
-_REPLY = re.compile(rf"{_TAGS}(?P<rest>(?:re|aw|sv|wg|fwd?)\ ?:\ *+(?P<tag>\[)?.*)", re.IGNORECASE)
+_REPLY = re.compile(rf"{_TAGS}(?P<rest>(?:re|aw|sv|wg|fwd?)\ ?:\ *+.*)", re.IGNORECASE)
 PROPOSAL = re.compile(r"\[[^\]]{0,40}\b(?:PATCH(?:v\d+)?|PULL|RFC)(?![\w-])", re.IGNORECASE)
 _NOTICE = re.compile(
     rf"{_TAGS}(?:\[(?:PR|I|D|GH|GitHub|jira|ANNOUNCE)\]|{PROPOSAL.pattern})|svn (?:propchange|lock|unlock):",
@@ -46,9 +46,13 @@ def only_repeats(mail: Mail, reports: Sequence[Report]) -> bool:
     reply = _REPLY.match(mail.subject)
     if not reply:
         return False
-    start = reply["rest"][:_TITLE_CHARACTERS]
-    titles = (report.subject for report in reports if isinstance(report, Commit))
-    return bool(reply["tag"]) or not any(title.startswith(start) for title in titles)
+    if re.search(r"\[[^\]]*commit", reply["rest"]):
+        return True  # the mailer's own tag follows the prefix
+    commits = [report for report in reports if isinstance(report, Commit)]
+    # KDE's subjects start with the folder.
+    folders = {file.path.partition("/")[0] for commit in commits for file in commit.files}
+    is_own = any(reply["rest"][:_TITLE_CHARACTERS] in commit.subject for commit in commits)
+    return not (is_own or (mail.subject.startswith("[") and reply["rest"].partition(":")[0] in folders))
 
 
 def leads_into_other_mail(mail: Mail, text: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from indexer.diff.gitlog import announced_if_bare, split_message
 from indexer.diff.parse import Damage, with_hunks
+from indexer.errors import MailNotUnderstood
 from indexer.mail.dialects.push_table import ref_name
 from indexer.mail.dialects.repository_names import names_in_link
 from indexer.mail.dialects.whole_push import as_merge, with_push_diff
@@ -14,9 +15,10 @@ from indexer.model import Commit, Extent, FileChange, Mail, Push, Report, Status
 _INTRO = re.compile(r"\s*+(?!>).{1,200}? (pushed to|pushed new|deleted) (branch|tag) (\S++) at (.*+)")
 _LINK = re.compile(r"\nView it on GitLab: (\S++)")
 _PATH_IN_SUBJECT = re.compile(r"\[Git\] ?\[([^\]]++)\]")
-_COMMIT = re.compile(r"\n([0-9a-f]{7,40}) by (.+?) at \d{4}-.*+\n((?s:.*?))\n?- - - - -")
+_COMMIT = re.compile(r"\n([0-9a-f]{7,40}) by (.{1,200}) at .*+\n((?s:.*?))\n?- - - - -")
+_STATED_COMMIT = re.compile(r"\n[0-9a-f]{7,40}\b")
 _FILE_LIST = re.compile(r"\n\d++ changed files?:\s*+((?:- .*+\n?)*+)")
-_FILE_DIFF = re.compile(r"\n={37}\n.*+\n={37}(?=\n|\Z)")
+_FILE_DIFF = re.compile(r"\n={37}[ \r]*+\n.*+\n={37}[ \r]*+(?=\n|\Z)")
 # An archive may have lost the minus sign and the arrow.
 _FILE_ROW = re.compile(r"- (?:([-+\u2212?]) )?(?:(.+) [→?] )?(.+)")
 _MOST_FILES = 30
@@ -36,6 +38,8 @@ def parse(mail: Mail) -> list[Report] | None:
     file_list = _FILE_LIST.search(text, text.rfind("- - - - -", 0, _first_diff(text)) + 1)
     pushed = Commit(push.repo, "", 0, branches=(ref,) * (kind == "branch"), full_repo=full_repo)
     commits = list(_parse_commits(pushed, text[: file_list.start() if file_list else None], address))
+    if not commits and "\nCommits:" in text[:300] and _STATED_COMMIT.search(text):
+        raise MailNotUnderstood("it has GitLab's layout, but its commits cannot be read")
     if action == "deleted":
         return [push._replace(deletes=True)]
     if "\nDeleted commits:" in text[:300]:

@@ -40,7 +40,8 @@ _PREAMBLE = re.compile(r"(?!>).*\b(?:pushed|committed|updated|automat\w+)\b.*", 
 _BRANCH_IN_PREAMBLE = re.compile(r"\bbranch,? ['\"]?(?!has|was|of|in)(?P<branch>[\w./-]*\w)")
 _HASH_IN_LINK = re.compile(rf"(?<![0-9a-f]){_HASH}(?!\.\.)")
 # PostgreSQL puts its labels below the message, each underlined.
-_UNDERLINED = re.compile(r"\n(Branch(?:es)?|Details)\n-{6,8}\n((?:.++\n?)*+)")
+_UNDERLINED = re.compile(r"\n(Branch(?:es)?|Details)[ \r]*+\n-{6,8}[ \r]*+\n((?:\S.*+\n?)*+)")
+_TITLE_CHARACTERS = 30
 _MOST_LINES = 40
 _LONGEST_LINE = 600
 
@@ -52,18 +53,26 @@ class Head(NamedTuple):
     is_below_message: bool = False
 
 
-def read_head(text: str) -> Head:
+def read_head(text: str, subject: str) -> Head:
+    return _read_underlined(text) or _read_from_top(text, subject)
+
+
+def _read_from_top(text: str, subject: str) -> Head:
     fields: dict[str, str] = {}
     lines = text.lstrip().split("\n", _MOST_LINES)
     is_after_gap = False
     for number, written in enumerate(lines):
         line = written.strip()
+        is_title = written.startswith("    ") or (
+            len(line) > len("log: ") and line[:_TITLE_CHARACTERS] in subject
+        )
+        if "hash" in fields and is_after_gap and line and is_title:
+            return Head(fields, "\n".join(lines[number:]))
         if label := _MESSAGE_LABEL.match(line):
             return Head(fields, "\n".join([line[label.end() :], *lines[number + 1 :]]))
-        is_message = "hash" in fields and is_after_gap and written.startswith("    ")
-        found = None if is_message or len(line) > _LONGEST_LINE else _read_line(line, fields, is_after_gap)
+        found = None if len(line) > _LONGEST_LINE else _read_line(line, fields, is_after_gap)
         if found is None:
-            return _read_underlined(text) if "hash" not in fields else Head(fields, "\n".join(lines[number:]))
+            return Head(fields, "\n".join(lines[number:]))
         fields = found | fields
         is_after_gap = not line
     return Head(fields, "")
@@ -89,10 +98,12 @@ def _read_line(line: str, known: dict[str, str], is_after_gap: bool) -> dict[str
     return None
 
 
-def _read_underlined(text: str) -> Head:
-    sections = list(_UNDERLINED.finditer(text))[-2:]
+def _read_underlined(text: str) -> Head | None:
+    sections = list(_UNDERLINED.finditer(text.partition("\ndiff --")[0]))[-2:]
     if len(sections) < 2:
-        return Head({}, text)
+        return None
     labelled = "".join(f"{found[1]}: {found[2].strip()}\n" for found in sections)
-    rest = text[: sections[0].start()] + text[sections[1].end() :].replace("Modified Files\n" + "-" * 14, "")
-    return Head(read_head(labelled).fields, rest, is_below_message=True)
+    rest = text[: sections[0].start()] + re.sub(
+        r"Modified Files\s++-{14}", "", text[sections[1].end() :], count=1
+    )
+    return Head(_read_from_top(labelled, "").fields, rest, is_below_message=True)

@@ -12,11 +12,10 @@ _HEADING = re.compile(
 _LETTER_ROW = re.compile(r"\s*+(?P<kind>[ACDMRT])\d{0,3}\s++(?P<path>\S.*+)")
 # M  +1    -0    motor.py [from: old.py - 90% similarity] *
 _COUNTED_ROW = re.compile(
-    r"^(?P<kind>[ACDMRT]) ++\+(?P<plus>\d++|-) *+-(?P<minus>\d++|-) ++(?P<path>.+?)"
-    r"(?: +\[from: (?P<old>.+) - \d++% similarity\])?(?: +(?:\*++|\[.*\]))*?[ \r]*+$",
-    re.MULTILINE,
+    r"^(?P<kind>[ACDMRT]) ++\+(?P<plus>\d{1,9}|-) *+-(?P<minus>\d{1,9}|-) ++(?P<rest>.++)", re.MULTILINE
 )
-_GROUPS = re.compile(r"(?:\n(?:Added|Modified|Removed): *+(?:\n(?: .*+)?(?=\n|\Z))*+)++\Z")
+_SOURCE = re.compile(r"\[from: (.{1,999}?) - \d++% similarity\]")
+_GROUPS = re.compile(r"(?:\n(?:Added|Modified|Removed): *+(?:\n(?: .*+)?(?=\n|\Z))*+){1,3}+\Z")
 
 
 def split_paths(text: str) -> tuple[str, list[StatRow]]:
@@ -38,10 +37,10 @@ def _row(kind: str, path: str) -> StatRow:
 
 
 def _counted_row(found: re.Match[str]) -> StatRow:
-    row = _row(found["kind"], found["path"])
-    if found["old"]:
+    row = _row(found["kind"], found["rest"].partition(" [")[0].rstrip("* \r"))
+    if source := _SOURCE.search(found["rest"]):
         return row._replace(
-            old_path=found["old"], status=Status.ADDED if found["kind"] == "C" else Status.RENAMED
+            old_path=source[1], status=Status.ADDED if found["kind"] == "C" else Status.RENAMED
         )
     is_binary = found["plus"] == "-" or found["minus"] == "-"
     return (

@@ -16,6 +16,7 @@ _INTRO = re.compile(
     r"The ([a-z ]{1,20}+), (\S+?),? has been \w++"
 )
 _PROJECT_IN_SUBJECT = re.compile(r"(?:\[[^\]]*+\] ?)*+(.+?)(?: -)? (?:annotated tag|branch|tag)\b")
+_PROJECT_IN_FOOTER = re.compile(r"\nhooks/post-receive\s++--\s++(.*\S)")
 _ROW_WITHOUT_VERB = re.compile(r"^ {1,4}(?=[0-9a-f]{7,40} )", re.MULTILINE)
 _LOG_START = re.compile(r"\n- Log -{20,}")
 _LOG_END = re.compile(r"\n-{71}[ \r]*+(?=\s*+(?:Summary of changes:|hooks/post-receive|\Z))")
@@ -27,8 +28,8 @@ def parse(mail: Mail) -> list[Report] | None:
     if not intro:
         return None
     project, ref_kind, ref = intro.groups()
-    in_subject = _PROJECT_IN_SUBJECT.match(mail.subject)
-    project = project or (in_subject[1] if in_subject else mail.list_name) or "git"
+    named = _PROJECT_IN_SUBJECT.match(mail.subject) or _PROJECT_IN_FOOTER.search(mail.body)
+    project = project or (named[1] if named else mail.list_name) or "git"
     text, damage = without_footer(mail.body[intro.end() :])
     table, *rest = _LOG_START.split(text, 1)
     rows = find_rows(_ROW_WITHOUT_VERB.sub("via ", table.partition("\nSummary of changes:")[0]))

@@ -35,7 +35,7 @@ def names_in_link(url: str) -> tuple[str, str]:
     if project := _GITWEB_PROJECT.search(url):
         folders = unquote(project[1]).split("/")
     else:
-        folders = _HOST.sub("", url).partition("?")[0].split("/")
+        folders = re.split("[?;]", _HOST.sub("", url))[0].split("/")
         folders = list(takewhile(lambda folder: not _VIEW.fullmatch(folder), filter(None, folders)))
     name = folders[-1].removesuffix(".git") if folders else ""
     return ("", "") if _HOSTING_FOLDER.fullmatch(name) else (name, full_git_name("/" + "/".join(folders)))

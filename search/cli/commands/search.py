@@ -62,7 +62,7 @@ def command(diff: bool, summary: bool, form: str, **fields: Any) -> None:
         if form == "text":
             answer = history.search(query._replace(limit=query.limit or TEXT_LIMIT))
             print_summary(answer.subjects, answer.notes)
-            print_events(answer, answer.query.text or "", diff=diff)
+            print_events(answer, diff=diff)
             remarks = answer.filters.remarks
         else:
             answer = history.search(query)

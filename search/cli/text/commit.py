@@ -33,8 +33,8 @@ def print_commit(view: CommitView, aftermath: Aftermath, *, whole: bool, with_no
         listed += view.undetermined
     if with_noise:
         listed += [view.sitewide, view.noise]
-    if view.headline:
-        say(view.headline, "\n")
+    for sentence in filter(None, (view.gap, view.headline)):
+        say(sentence, "\n")
     _print_files([finding for group in listed for finding in group.findings], whole=whole)
     say(f"{view.real.heading}.")
     for heading, findings in view.undetermined:

@@ -8,7 +8,7 @@ from search.cli.text.diff import print_diff
 from search.cli.text.style import paint, say
 from search.event import Event
 from search.present.aftermath import brief_release, later_commits, source_title
-from search.present.events import EventView, quote_message, view_event
+from search.present.events import EventView, view_in_answer
 from search.present.files import describe_file
 from search.present.folding import Fold, fold_history
 from search.present.word_diff import diff_lines
@@ -20,16 +20,12 @@ from search.verdicts.rule import Verdict
 _HEADLINE_WIDTH = 42
 
 
-def print_events(answer: Answer, asked: str, *, diff: bool) -> None:
+def print_events(answer: Answer, *, diff: bool) -> None:
     for entry in answer if diff else fold_history(answer):
         if isinstance(entry, Fold):
             _print_fold(entry)
         else:
-            view = view_event(entry, asked)
-            if answer.lists_commits:
-                view = view._replace(lines=[])  # one line of one file does not stand for a commit
-            view = view._replace(quotation=quote_message(entry.commit, answer.query.greps))
-            print_event(entry, view, answer.aftermath(entry.commit), diff=diff)
+            print_event(entry, view_in_answer(entry, answer), answer.aftermath(entry.commit), diff=diff)
 
 
 def _print_fold(fold: Fold) -> None:
