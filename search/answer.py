@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import chain, islice
 from weakref import proxy
 
 from indexer.index.interface import GENERATED, Field, Index, Selection
 from indexer.model import Commit, FileChange
 from search.aftermath import Aftermath, find_aftermath
-from search.budget import OutOfTime
+from search.budget import Budget
 from search.coverage import Coverage
 from search.event import Event
 from search.gaps import AnswerFiles
@@ -43,7 +42,10 @@ MOST_TITLES_COUNTED = 100
 class Answer:
     """Iterate once for the events; `coverage` is final after that. Raises BadQuery when made."""
 
-    def __init__(self, index: Index, asked: Query, known_gaps: Coverage, arrived_after: int = 0) -> None:
+    def __init__(
+        self, index: Index, asked: Query, known_gaps: Coverage, budget: Budget, arrived_after: int = 0
+    ) -> None:
+        self.budget = budget
         query, missing = read_error(asked)
         self.query = query
         self.repositories = Repositories(index)
@@ -71,7 +73,7 @@ class Answer:
         self._files = AnswerFiles(self.repositories)
         self._peeked: list[Event] = []
         # Not in a cycle, so that an answer which is dropped half read frees what the index holds for it.
-        self._judged = Answer._judge_within_budget(proxy(self))
+        self._judged = Answer._judge_candidates(proxy(self))
         self._events = Answer._find_events(proxy(self))
 
     def __iter__(self) -> Iterator[Event]:
@@ -120,12 +122,6 @@ class Answer:
         found = map(self._index.days, self._selections(noise=self.filters.shows_noise))
         return sum((Counter({day: count for day, (count, _) in days.items()}) for days in found), Counter())
 
-    def _judge_within_budget(self) -> Generator[Event]:
-        try:
-            yield from self._judge_candidates()
-        except OutOfTime as error:
-            self.stopped_at = error.unread
-
     def _judge_candidates(self) -> Generator[Event]:
         selections = self._selections(noise=self.filters.shows_noise)
         # A page's history or a pull request's commit comes before the lines that only mention it.
@@ -137,6 +133,9 @@ class Answer:
             for commit in self._index.candidates(
                 *wanted, excluding=done, oldest_first=self.query.oldest_first, prefilter=self._prefilter
             ):
+                if self.budget.is_spent:
+                    self.stopped_at = commit
+                    return
                 event = self.judge(commit)
                 if event.findings or event.noise:
                     yield event
@@ -156,10 +155,6 @@ class Answer:
         if self.stopped_at:
             self.coverage = self.coverage._replace(more=True, more_noise=True)
             return
-        with suppress(OutOfTime):  # the coverage line then names all gaps
-            self._complete_coverage()
-
-    def _complete_coverage(self) -> None:
         if not (self.coverage.more or self.filters.shows_noise or self.query.verdicts):
             self._count_other_noise(self._selections(noise=False))
         # Without a text or without an event, any gap may hide a part of the answer.

@@ -42,6 +42,7 @@ class History:
     ) -> None:
         self.home, self.address = find_home(home), find_index(index)
         self._stamp = _stamp(self.home)
+        self._budget = Budget()
         # The store is not kept open: SQLite's side files would outlive a backup that is restored over it.
         with closing(Store.open(self.home)) as store, ExitStack() as opened:
             self.index = opened.enter_context(closing(open_index(store, self.address)))
@@ -60,12 +61,13 @@ class History:
     def within(self, budget: Budget) -> History:
         """A view whose answers end early, with `stopped_at` set, or else raise OutOfTime. Do not close it."""
         view = copy(self)
+        view._budget = budget
         view.index = cast(Index, BudgetedIndex(self.index, budget))
         return view
 
     def search(self, query: Query | str, *, arrived_after: int = 0) -> Answer:
         """The history of a symbol, page or commit, as events. Raises BadQuery."""
-        return Answer(self.index, checked(query), self._gaps, arrived_after)
+        return Answer(self.index, checked(query), self._gaps, self._budget, arrived_after)
 
     def summary(self, query: Query | str) -> list[Summary]:
         """A row for each definition or page that the query can mean, the likeliest first. Raises BadQuery."""
@@ -102,7 +104,6 @@ class History:
         """Every month from the first to the last that is held or known to be missing."""
         return find_months(self.index.days(Selection()), self.sources())
 
-    @cached_property
     def releases(self) -> list[Release]:
         """Oldest first."""
         return find_releases(self.index)

@@ -1,5 +1,6 @@
 """A limit on an answer's time, for callers that serve others. It is checked before each commit is read."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -10,29 +11,26 @@ from indexer.model import Commit
 
 
 class OutOfTime(DsearchError):
-    def __init__(self, seconds: float, unread: Commit) -> None:
-        super().__init__(f"this takes longer than {seconds:g} seconds")
-        self.unread = unread._replace(files=())
+    pass
 
 
 class Budget:
-    """Once it has run out, it allows as much time again, to finish what was found."""
+    """Once it is spent, an answer reads no further commit. It has as long again to finish what it found."""
 
-    def __init__(self, seconds: float, pause: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, seconds: float = math.inf, pause: Callable[[], None] = lambda: None) -> None:
         """`pause` is called at each check. It may wait, or raise."""
-        self.seconds = seconds
+        self._seconds = seconds
         self._pause = pause
-        self._deadline = time.monotonic() + seconds
+        self._start = time.monotonic()
 
     @property
     def is_spent(self) -> bool:
-        return time.monotonic() > self._deadline
+        return time.monotonic() - self._start > self._seconds
 
-    def check(self, unread: Commit) -> None:
+    def check(self) -> None:
         self._pause()
-        if self.is_spent:
-            self._deadline = time.monotonic() + self.seconds
-            raise OutOfTime(self.seconds, unread)
+        if time.monotonic() - self._start > 2 * self._seconds:
+            raise OutOfTime(f"this takes longer than {2 * self._seconds:g} seconds")
 
 
 class BudgetedIndex:
@@ -53,5 +51,5 @@ class BudgetedIndex:
             return self._budget.is_spent or (prefilter and prefilter(text))
 
         for commit in self._index.candidates(*selections, prefilter=prefilter and passes, **options):
-            self._budget.check(commit)
+            self._budget.check()
             yield commit

@@ -1,10 +1,9 @@
-"""The releases that are held, each with the date of its last commit."""
+"""The releases that are held, each with the day of its last commit."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
-from indexer.index.interface import Field, Index, Selection, name_term
-from indexer.lineage.ancestry import Ancestry
-from indexer.lineage.releases import find_tags, in_version_order
+from indexer.index.interface import DAY, Field, Index, Selection, name_term
 
 
 class Release(NamedTuple):
@@ -16,9 +15,11 @@ class Release(NamedTuple):
 def find_releases(index: Index) -> list[Release]:
     releases = []
     for repo in index.vocabulary(Field.REPO):
-        lineage = index.lineage(repo)
-        tags = in_version_order(find_tags(Ancestry(lineage.evidence()))) if lineage.tags else []
-        by_term = {name_term(repo, tag.commit): tag.name for tag in tags}
-        for commit in index.candidates(Selection([[(Field.NAME, term) for term in by_term]])) if tags else ():
-            releases.append(Release(commit.date, repo, by_term[name_term(repo, commit.hash)]))
+        members = defaultdict(list)
+        for digits, standing in index.lineage(repo).standings():
+            if standing.release:
+                members[standing.release].append((Field.NAME, name_term(repo, digits)))
+        for tag, terms in members.items():
+            if days := index.days(Selection([terms])):
+                releases.append(Release(max(days) * DAY, repo, tag))
     return sorted(releases)

@@ -75,7 +75,7 @@ def _only_says_deploy(text: str) -> bool:
 
 def _is_mostly_built(commit: Commit) -> bool:
     built = set(find_origins(commit))
-    built.update(at for at, file in enumerate(commit.files) if is_always_built(file))
+    built.update(at for at, file in enumerate(commit.files) if is_build_product(file))
     pages = [at for at, file in enumerate(commit.files) if file.path.endswith(HTML)]
     if commit.is_of_site or built or len(pages) >= _MANY_PAGES:  # a few alone are more likely written by hand
         built.update(pages)

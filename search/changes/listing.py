@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from indexer.index.interface import Index, Selection
 from indexer.model import Commit
 from search.answer import Answer
-from search.budget import OutOfTime
 from search.changes.net import find_net_changes
 from search.changes.per_commit import Change, find_changes, is_documentation
 from search.notes.audience import Audiences
@@ -71,13 +70,13 @@ class Changes:
         starts: dict[str, Commit] = {}
 
         def read_commits() -> Iterator[Change]:
-            try:
-                for commit in self._commits():
-                    starts.setdefault(commit.repo, commit._replace(files=()))
-                    builder.add(commit)
-                    yield from self._documentation_changes(commit)
-            except OutOfTime as error:
-                self.stopped_at = error.unread
+            for commit in self._commits():
+                if self._files.budget.is_spent:
+                    self.stopped_at = commit
+                    return
+                starts.setdefault(commit.repo, commit._replace(files=()))
+                builder.add(commit)
+                yield from self._documentation_changes(commit)
 
         documentation = find_net_changes(read_commits())  # as they come, since deploys are large
         source = builder.finish(lambda selection: self._earlier(selection, starts))

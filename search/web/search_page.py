@@ -87,5 +87,5 @@ def _milestones(answer: Answer) -> list[Moment]:
 
 def _timeline(history: History, answer: Answer, moments: list[Moment]) -> Timeline:
     repos = {answer.repositories.short_name(subject.repo) for subject in answer.subjects[:1]}
-    releases = [release for release in history.releases if release.repo in repos or not repos]
+    releases = [release for release in visit.shared().releases(history) if release.repo in repos or not repos]
     return find_timeline(history.months_searched(answer), moments, answer.days(), releases)

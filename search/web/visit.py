@@ -8,11 +8,14 @@ from flask import Response, current_app, g, request
 from indexer.location import IndexAddress
 from search import History
 from search.budget import Budget
+from search.releases import Release
+from search.web.parameters import is_on, read_number
 from search.web.turns import SlowLane, Turns
 
 PAGE_SECONDS = 5
 CHANGES_SECONDS = 60
 DOWNLOAD_SECONDS = 120
+_NEAR_PAGES = 5
 
 
 class Shared:
@@ -22,6 +25,12 @@ class Shared:
         self.home, self.index = home, index
         self.lane = SlowLane()
         self.idle: list[History] = []
+        self._releases: tuple[object, list[Release]] = (None, [])
+
+    def releases(self, history: History) -> list[Release]:
+        if self._releases[0] != history.version:
+            self._releases = history.version, history.releases()
+        return self._releases[1]
 
     def borrow(self) -> History:
         with suppress(IndexError):
@@ -44,7 +53,10 @@ def history() -> History:
 
 
 def history_within(seconds: float) -> History:
-    g.turns = Turns(shared().lane, request.environ.get("waitress.client_disconnected", lambda: False))
+    is_far = (read_number(request.args, "page") or 1) > _NEAR_PAGES
+    is_slow = is_far or is_on(request.args, "regex") or request.path.startswith(("/changes", "/export"))
+    has_left = request.environ.get("waitress.client_disconnected", lambda: False)
+    g.turns = Turns(shared().lane, has_left, is_slow=is_slow)
     return history().within(Budget(seconds, g.turns.pause))
 
 

@@ -33,7 +33,7 @@ def test_a_symbol_past_the_cut_is_found_after_fill_and_without_the_clone(dsearch
     dsearch.load(last_mail(repository), cut_before(commit_mail(file_diff("a.py", "", "x\n")), "diff"))
     dsearch("watch", "add", "late_gear")
     missed = dsearch("late_gear", exits=1).stdout
-    assert "2 mails were cut short" in missed
+    assert "1 mail was cut short: 1 file has no diff. 1 commit was announced" in missed
     assert '"dsearch fill CLONE"' in missed
     repository.git("config", "diff.external", "false")
     repository.git("config", "diff.noprefix", "true")

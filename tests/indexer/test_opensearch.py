@@ -65,7 +65,7 @@ def test_two_writers_and_an_empty_reader_answer_as_one_whoosh_index(dsearch, mac
     ):
         assert answer(reader, *args) == answer(dsearch, *args), args
     assert answer(first, "export") == answer(dsearch, "export")
-    assert dsearch("status").stdout.partition("\n")[2] in reader("status").stdout
+    assert dsearch("status").stdout.partition("\n")[2].partition("Such as")[0] in reader("status").stdout
     assert not reader.home.exists()
     assert "agree" in first("verify").stdout
 

@@ -141,7 +141,7 @@ def test_a_commit_is_the_one_asked_for(page, site):
         expect(page.locator("main")).to_contain_text(text)
     expect(page.get_by_role("link", name="As read")).to_have_count(0)
     page.locator("p", has_text="Deployed by").get_by_role("link").click()
-    expect(page.get_by_text("Sitewide: 1 edit")).to_be_visible()
+    expect(page.get_by_text("Sitewide: 2 edits")).to_be_visible()
     page.get_by_role("link", name="As text").click()
     assert " <p>Oil\tit.</p>" in page.locator(".plus code").all_text_contents()
     page.get_by_text("Only sitewide edits").click()

@@ -47,11 +47,10 @@ class CountedBudget(Budget):
         super().__init__(seconds, pause)
         self.left = 100
 
-    is_spent = property(lambda self: self.left == 0)
+    is_spent = property(lambda self: self.left <= 0)
 
-    def check(self, unread):
+    def check(self):
         self.left -= 1
-        super().check(unread)
 
 
 @pytest.mark.parametrize("path", ["/?q=pass&regex=1&page=99", "/changes?since=2020", "/export.csv"])
@@ -61,7 +60,7 @@ def test_past_its_budget_a_request_says_how_far_it_got_and_links_to_the_rest(dse
     requests = 0
     while path:
         with client.get(path) as response:
-            assert response.status_code == 200
+            assert response.status_code == 200, response.text
             rest = re.search(r'href="([^"]+)">Go on from there|The rest is at (\S+)', response.text)
         path, requests = rest and unescape(rest[1] or rest[2]), requests + 1
     assert 2 <= requests <= 4
@@ -81,4 +80,4 @@ def test_no_commit_is_lost_where_a_budget_ends(dsearch):
 
 def test_a_request_ends_when_its_client_has_left():
     with pytest.raises(ClientLeft):
-        Turns(SlowLane(), lambda: True).pause()
+        Turns(SlowLane(), lambda: True, is_slow=False).pause()

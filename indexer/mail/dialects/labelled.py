@@ -73,7 +73,7 @@ def _without_llvm_breaks(text: str) -> str:
 def _parse_bare_log(mail: Mail, text: str, damage: Damage) -> list[Commit] | None:
     """As freedesktop.org sends it: the push's diffstat, a heading, and `git log -p`."""
     first = LOG_ENTRY.search(text)
-    above = text[: first.start()].split("\n") if first else []
+    above = list(map(str.rstrip, text[: first.start()].split("\n"))) if first else []
     has_heading = any(line.endswith(":") for line in above)
     if not has_heading or not all(_LOG_HEADING.fullmatch(line) or diffstat.parse_row(line) for line in above):
         return None
