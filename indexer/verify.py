@@ -1,8 +1,9 @@
 """Checks the store, and the index against it. Needs no lock: it looks only at what the index has seen."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,10 +12,11 @@ from indexer.errors import IndexUnusable
 from indexer.index.engines import open_index
 from indexer.index.interface import Field, Index, NotUnderstood, Selection, name_term
 from indexer.index.stored_commits import read_batches
-from indexer.lineage.update import NewEvidence
+from indexer.index.workers import work_in_rounds
+from indexer.lineage.update import NewEvidence, joined
 from indexer.location import SALVAGE_ADVICE, IndexAddress
 from indexer.model import Commit
-from indexer.store.database import Store
+from indexer.store.database import Arrival, Store
 
 _REINDEX = 'Run "dsearch reindex".'
 _MOST_NAMED = 5
@@ -48,36 +50,60 @@ def _find_faults(store: Store, address: IndexAddress) -> Iterator[str]:
         return
     try:
         with closing(open_index(store, address, thoroughly=True)) as index:
-            yield from _compare(store, index, is_shared=bool(address.cluster))
+            yield from _compare(store, index, address)
     except IndexUnusable as error:
         yield f"{str(error).capitalize()}. {_REINDEX}"
 
 
-def _compare(store: Store, index: Index, *, is_shared: bool) -> Iterator[str]:
+class _Checked(NamedTuple):
+    """What one worker found in its share of the mail."""
+
+    wrong: list[str]
+    matched: dict[str, int]
+    """How many commits the index has under each name."""
+    not_understood: NotUnderstood
+    evidence: NewEvidence
+    indexed_through: int
+
+
+def _compare(store: Store, index: Index, address: IndexAddress) -> Iterator[str]:
     if behind := store.last_arrival() - index.indexed_through:
         yield (
             f"The index lacks the last {behind:,} of the stored mails. Unless a writer is at work: {_REINDEX}"
         )
-    arrivals = store.arrivals(range(1, index.indexed_through + 1))
-    not_understood: NotUnderstood = []
-    evidence: NewEvidence = {}
-    wrong, matched = [], {}
-    for copies in read_batches(arrivals, not_understood, evidence):
-        held = _load_by_name(index, copies)
-        matched.update({name: len(commits) for name, commits in held.items()})
-        for copy in copies:
-            if not adds_nothing(held[name_term(copy.repo, copy.hash)], copy):
-                wrong.append(f"{copy.repo} {copy.hash[:10]}")
-    for repo, lines in evidence.items():
+    check = partial(_check_share, store.home, address, index.indexed_through)
+    shares: list[_Checked] = [
+        share for done in work_in_rounds(check, store, 0, parallel=True) for share in done.results
+    ]
+    wrong = [name for share in shares for name in share.wrong]
+    for repo, lines in joined(share.evidence for share in shares).items():
         if not lines <= index.lineage(repo).evidence_lines:
             wrong.append(f"pushes to {repo}")
+    matched = {name: count for share in shares for name, count in share.matched.items()}
+    reasons = Counter(why for share in shares for _, why in share.not_understood)
+    has_other_mail = address.cluster or any(
+        share.indexed_through != index.indexed_through for share in shares
+    )
     if wrong:
         yield f"The index lacks commits, or parts of them ({_some(wrong)}). {_REINDEX}"
-    elif not is_shared and (
+    elif not has_other_mail and (
         sum(matched.values()) != sum(count for count, _ in index.days(Selection()).values())
-        or Counter(why for _, why in not_understood) != Counter(index.not_understood)
+        or reasons != Counter(index.not_understood)
     ):
         yield f"The index holds what the stored mail does not. {_REINDEX}"
+
+
+def _check_share(home: Path, address: IndexAddress, through: int, arrivals: Iterable[Arrival]) -> _Checked:
+    with closing(Store.open(home)) as store, closing(open_index(store, address)) as index:
+        checked = _Checked([], {}, [], {}, index.indexed_through)
+        indexed = (arrival for arrival in arrivals if arrival.id <= through)
+        for copies in read_batches(indexed, checked.not_understood, checked.evidence):
+            held = _load_by_name(index, copies)
+            checked.matched.update({name: len(commits) for name, commits in held.items()})
+            for copy in copies:
+                if not adds_nothing(held[name_term(copy.repo, copy.hash)], copy):
+                    checked.wrong.append(f"{copy.repo} {copy.hash[:10]}")
+        return checked
 
 
 def _load_by_name(index: Index, copies: list[Commit]) -> dict[str, list[Commit]]:

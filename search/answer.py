@@ -5,13 +5,15 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from weakref import proxy
 
-from indexer.index.interface import GENERATED, Field, Index, Selection
+from indexer.index.interface import DAY, EARLIEST, GENERATED, LATEST, Field, Index, Selection
 from indexer.model import Commit, FileChange
 from search.aftermath import Aftermath, find_aftermath
 from search.budget import Budget
-from search.coverage import Coverage
+from search.coverage import Coverage, Tally
+from search.cursor import Cursor, with_cursors
 from search.event import Event
 from search.gaps import AnswerFiles
+from search.query.dates import iso_month
 from search.query.filters import Filters
 from search.query.kinds import (
     CommitLookup,
@@ -70,8 +72,11 @@ class Answer:
         """Asked once for each event, in order. A display exempts those that it folds into one line."""
         self.stopped_at: Commit | None = None
         """The first commit that a budget left unread."""
+        self.rest: Cursor | None = None
+        """Where the budget or the limit ended it."""
         self._files = AnswerFiles(self.repositories)
-        self._peeked: list[Event] = []
+        self._peeked: list[tuple[Cursor, Event]] = []
+        self._start: Cursor | None = None
         # Not in a cycle, so that an answer which is dropped half read frees what the index holds for it.
         self._judged = Answer._judge_candidates(proxy(self))
         self._events = Answer._find_events(proxy(self))
@@ -89,14 +94,29 @@ class Answer:
     def lists_commits(self) -> bool:
         return all(isinstance(lookup, CommitLookup) for lookup in self.lookups)
 
+    @property
+    def remarks(self) -> list[str]:
+        return self.filters.remarks
+
+    def keep_to(self, since: int, until: int) -> None:
+        """Before iterating, for one worker's part."""
+        self._scope = self._scope.within(since, until)
+
+    @property
+    def tally(self) -> Tally:
+        return self.coverage.tally
+
+    def add(self, tally: Tally) -> None:
+        self.coverage = self.coverage.plus(tally)
+
     def records(self) -> Iterator[Record]:
         return (record for event in self for record in event.records)
 
     def peek(self) -> Iterator[Event]:
         """Look at the first events, whatever the limit, before iterating. They stay in the answer."""
-        yield from (event for event in self._peeked if event.findings)
-        for event in self._judged:
-            self._peeked.append(event)
+        yield from (event for _, event in self._peeked if event.findings)
+        for cursor, event in self._judged:
+            self._peeked.append((cursor, event))
             if event.findings:
                 yield event
 
@@ -117,33 +137,52 @@ class Answer:
             return []
         return find_suggestions(self._index, self.query)
 
-    def days(self) -> Counter[int]:
-        """How many commits may match, by days since 1970. It takes no time, since none is judged."""
-        found = map(self._index.days, self._selections(noise=self.filters.shows_noise))
-        return sum((Counter({day: count for day, (count, _) in days.items()}) for days in found), Counter())
+    def months(self) -> Counter[str]:
+        """How many commits may match in each. It takes no time, since none is judged."""
+        counts: Counter[str] = Counter()
+        for selection in self._selections(noise=self.filters.shows_noise):
+            for day, (commits, _) in self._index.days(selection).items():
+                counts[iso_month(day * DAY)] += commits
+        return counts
 
-    def _judge_candidates(self) -> Generator[Event]:
+    def start_at(self, start: Cursor | None) -> None:
+        """Before iterating: go on from the `rest` of an earlier answer."""
+        self._start = start
+
+    def _candidates(self) -> Iterator[tuple[Cursor, Commit]]:
         selections = self._selections(noise=self.filters.shows_noise)
         # A page's history or a pull request's commit comes before the lines that only mention it.
         has_own = isinstance(self.lookups[0], CommitLookup) or (
             self._names_page and is_url(self.query.text or "")
         )
         first = 1 if has_own else len(selections)
-        for wanted, done in ((selections[:first], []), (selections[first:], selections[:first])):
-            for commit in self._index.candidates(
-                *wanted, excluding=done, oldest_first=self.query.oldest_first, prefilter=self._prefilter
-            ):
-                if self.budget.is_spent:
-                    self.stopped_at = commit
-                    return
-                event = self.judge(commit)
-                if event.findings or event.noise:
-                    yield event
+        stages = [(selections[:first], []), (selections[first:], selections[:first])]
+        start, oldest_first = self._start, self.query.oldest_first
+        for stage, (wanted, done) in list(enumerate(stages))[start.stage if start else 0 :]:
+            if start and stage == start.stage:
+                since, until = (start.date, LATEST) if oldest_first else (EARLIEST, start.date)
+                wanted = [selection.within(since, until) for selection in wanted]
+            found = self._index.candidates(
+                *wanted, excluding=done, oldest_first=oldest_first, prefilter=self._prefilter
+            )
+            for cursor, commit in with_cursors(found, stage):
+                if not (start and cursor[:2] == start[:2] and cursor < start):
+                    yield cursor, commit
+
+    def _judge_candidates(self) -> Generator[tuple[Cursor, Event]]:
+        for cursor, commit in self._candidates():
+            if self.budget.is_spent:
+                self.stopped_at, self.rest = commit, cursor
+                return
+            event = self.judge(commit)
+            if event.findings or event.noise:
+                yield cursor, event
 
     def _find_events(self) -> Iterator[Event]:
         counted = 0
-        for event in chain(self._peeked, self._judged):
+        for cursor, event in chain(self._peeked, self._judged):
             if event.findings and counted == self.query.limit:
+                self.stopped_at, self.rest = None, cursor
                 self.coverage = self.coverage._replace(more=True, more_noise=True)
                 break
             self._count(event)

@@ -7,6 +7,16 @@ from search.present.wording import counted, describe_disputes
 from search.query.dates import iso_day
 
 
+class Tally(NamedTuple):
+    """What a worker counted in its part of an answer."""
+
+    changes: int
+    noise_files: int
+    disputed_commits: int
+    elsewhere: int = 0
+    """Commits of other branches, which a period leaves out."""
+
+
 class Coverage(NamedTuple):
     changes: int = 0
     """Events in the answer."""
@@ -33,6 +43,17 @@ class Coverage(NamedTuple):
         held = self.searched
         doubtful = (held.rewritten_commits, held.unfiltered_commits, held.unchecked_commits)
         return any((held.cut_commits, held.announced_commits, *doubtful))
+
+    def plus(self, tally: Tally) -> Coverage:
+        return self._replace(
+            changes=self.changes + tally.changes,
+            noise_files=self.noise_files + tally.noise_files,
+            disputed_commits=self.disputed_commits + tally.disputed_commits,
+        )
+
+    @property
+    def tally(self) -> Tally:
+        return Tally(self.changes, self.noise_files, self.disputed_commits)
 
     def __str__(self) -> str:
         return self.text()

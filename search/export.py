@@ -1,17 +1,16 @@
 """Writes an answer's records to a file, which is replaced only once it is complete."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from indexer.errors import DsearchError
 from indexer.owner import acting_as, find_other_owner
 from indexer.store.database import FILE_NAME
 from indexer.store.durable import replacing
-from search.answer import Answer
-from search.present.formats import BYTE_ORDER_MARK, FORMATS
-from search.records import Record
+from search.present.formats import BYTE_ORDER_MARK
 
 
-def write_export(answer: Answer, path: Path, form: str = "csv") -> None:
+def write_lines(lines: Iterable[str], path: Path, form: str) -> None:
     # Such as /dev/stdout, which must not be replaced even when it leads to a file.
     is_device = str(path).startswith(("/dev/std", "/dev/fd/")) or (path.exists() and not path.is_file())
     if path.resolve().name.startswith(FILE_NAME):
@@ -20,7 +19,7 @@ def write_export(answer: Answer, path: Path, form: str = "csv") -> None:
     try:
         with acting_as(owner), path.open("ab") if is_device else replacing(path.resolve()) as file:
             file.write(BYTE_ORDER_MARK.encode() if form == "csv" else b"")
-            file.writelines(map(str.encode, FORMATS[form](Record._fields, answer.records())))
+            file.writelines(map(str.encode, lines))
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -9,6 +9,8 @@ _LEAST_SIMILARITY = 0.3
 
 def shared_start(first: Sequence[str], second: Sequence[str]) -> int:
     """How many characters, or words, both start with. Bisects, so that the comparing is done in C."""
+    if first[:1] != second[:1]:
+        return 0
     shortest = min(len(first), len(second))
     return bisect_left(range(1, shortest + 1), True, key=lambda size: first[:size] != second[:size])
 

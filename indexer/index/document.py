@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from io import BytesIO
 from itertools import chain, compress, starmap
 from typing import Any, NamedTuple
 
@@ -220,35 +221,36 @@ def _as_tuples(fields: dict[str, Any]) -> dict[str, Any]:
 def pack_commit(commit: Commit) -> bytes:
     """A line of JSON, then the long texts, which JSON would only slow down.
 
-    The JSON has each long text's length in its place. Files are lists of their fields, since there are many.
+    The JSON has each long text's size in its place. Files are lists of their fields, since there are many.
     """
-    texts, files = [], []
+    texts: list[bytes] = []
+
+    def set_aside(text: str) -> int:
+        texts.append(text.encode())
+        return len(texts[-1])
+
+    files = []
     for file in commit.files:
         fields: list[object] = list(file)
-        texts.append(file.hunks)
-        fields[_HUNKS] = len(file.hunks)
-        if file.rendering:
-            texts.append(file.rendering.text)
-            texts.append(file.rendering.hunks)
-            lengths = {"text": len(file.rendering.text), "hunks": len(file.rendering.hunks)}
-            fields[_RENDERING] = file.rendering._asdict() | lengths
+        fields[_HUNKS] = set_aside(file.hunks)
+        if rendering := file.rendering:
+            sizes = {"text": set_aside(rendering.text), "hunks": set_aside(rendering.hunks)}
+            fields[_RENDERING] = rendering._asdict() | sizes
         files.append(fields)
     stated = {name: value for name, value in commit._asdict().items() if value != _DEFAULTS.get(name)}
-    head = _to_json({**stated, "files": files})
-    return pack("".join([head, "\n", *texts]).encode())
+    return pack(b"".join([_to_json({**stated, "files": files}).encode(), b"\n", *texts]))
 
 
 def decode_commit(unpacked: bytes) -> Commit:
-    head, _, texts = unpacked.decode().partition("\n")
-    commit = json.loads(head)
-    files, end = [], 0
+    """Each text is decoded apart: one emoji would make the whole take four times the memory."""
+    texts = BytesIO(unpacked)
+    commit = json.loads(texts.readline())
+    files = []
     for fields in commit["files"]:
-        start, end = end, end + fields[_HUNKS]
-        fields[_HUNKS] = texts[start:end]
+        fields[_HUNKS] = texts.read(fields[_HUNKS]).decode()
         if rendering := fields[_RENDERING]:
             for name in ("text", "hunks"):
-                start, end = end, end + rendering[name]
-                rendering[name] = texts[start:end]
+                rendering[name] = texts.read(rendering[name]).decode()
             rendering["declared"] = {int(line): name for line, name in rendering["declared"].items()}
             fields[_RENDERING] = Rendering(**rendering)
         for place in _TUPLES_OF_FILE:

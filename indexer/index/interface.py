@@ -101,6 +101,9 @@ class Selection(NamedTuple):
     def is_everything(self) -> bool:
         return not self.groups and self._replace(groups=()) == Selection()
 
+    def within(self, since: int, until: int) -> Selection:
+        return self._replace(since=max(since, self.since), until=min(until, self.until))
+
     def narrowed(self, groups: Sequence[AnyOf]) -> Selection:
         return self._replace(groups=[*self.groups, *groups])
 

@@ -1,4 +1,4 @@
-"""Spreads stored mail over the machine's cores."""
+"""Spreads work over the machine's cores."""
 
 import gc
 import multiprocessing
@@ -36,15 +36,19 @@ def count_cores() -> int:
     return min(cores, _MOST_WORKERS)
 
 
+def count_workers(total_bytes: int) -> int:
+    return max(1, min(count_cores(), total_bytes // _SMALLEST_SHARE_BYTES))
+
+
 def work_in_rounds[Result](
     work: Callable[[Iterable[Arrival]], Result], store: Store, after: int, *, parallel: bool
 ) -> Iterator[Round[Result]]:
     """Each round gives every worker one share of committed mail. They are few, since each adds segments."""
     sizes, total_bytes = store.sizes_after(after), store.bytes_after(after)
-    workers = max(1, min(count_cores(), total_bytes // _SMALLEST_SHARE_BYTES)) if parallel else 1
+    workers = count_workers(total_bytes) if parallel else 1
     rounds = total_bytes // (workers * _LARGEST_SHARE_BYTES) + 1
     run = partial(_work_on_share, work, store.home, collect=rounds > 1)
-    with _pool(workers) as run_each:
+    with worker_map(workers) as run_each:
         while shares := _deal(sizes, workers, total_bytes // (workers * rounds) + 1):
             size = sum(sum(share.values()) for share in shares)
             yield Round(max(map(max, shares)), size, list(run_each(run, shares)))
@@ -78,19 +82,17 @@ def _deal(arrivals: Iterator[tuple[int, int]], workers: int, share_bytes: int) -
 
 
 @contextmanager
-def _pool(workers: int) -> Iterator[Callable[..., Iterable[Any]]]:
-    """Yields a `map`."""
+def worker_map(workers: int) -> Iterator[Callable[..., Iterable[Any]]]:
+    """Yields a `map`, which works only a little ahead of its reader."""
     if workers == 1:
         yield map
         return
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
         try:
-            yield pool.map
+            yield partial(pool.map, buffersize=2 * workers)
         except BrokenProcessPool:
-            raise DsearchError(
-                "an indexing process was killed; the mail is kept, so run this again"
-            ) from None
+            raise DsearchError("a worker process was killed; the mail is kept, so run this again") from None
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()  # shutting down would wait for its share

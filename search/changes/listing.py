@@ -7,6 +7,7 @@ from indexer.model import Commit
 from search.answer import Answer
 from search.changes.net import find_net_changes
 from search.changes.per_commit import Change, find_changes, is_documentation
+from search.coverage import Tally
 from search.notes.audience import Audiences
 from search.present.wording import counted
 from search.query.paths import is_page
@@ -23,26 +24,38 @@ class Changes:
 
     def __init__(self, index: Index, files: Answer, query: Query) -> None:
         self._index = index
-        self._files = files
-        self._filters = files.filters
+        self.answer = files
+        """The commits' files, from which the changes are found."""
+        self.filters = files.filters
         self._query = query
         self._audiences = Audiences(index, files.repositories)
         self._elsewhere: set[object] = set()
+        self._elsewhere_in_parts = 0
         self.coverage = files.coverage
         self.stopped_at: Commit | None = None
-        """The first commit that a budget left unread."""
+        """The first commit that a budget kept out of the notes."""
 
     @property
     def remarks(self) -> list[str]:
-        commits = counted(
-            len(self._elsewhere), "commit of another branch is", "commits of other branches are"
-        )
-        return self._filters.remarks + [f"{commits} left out."] * bool(self._elsewhere)
+        number = len(self._elsewhere) + self._elsewhere_in_parts
+        commits = counted(number, "commit of another branch is", "commits of other branches are")
+        return self.filters.remarks + [f"{commits} left out."] * bool(number)
+
+    def keep_to(self, since: int, until: int) -> None:
+        self.answer.keep_to(since, until)
+
+    @property
+    def tally(self) -> Tally:
+        return self.coverage.tally._replace(elsewhere=len(self._elsewhere))
+
+    def add(self, tally: Tally) -> None:
+        self.coverage = self.coverage.plus(tally)
+        self._elsewhere_in_parts += tally.elsewhere
 
     def __iter__(self) -> Iterator[Change]:
         commits, count, more = 0, 0, False
         disputed = set()
-        for event in self._files:
+        for event in self.answer:
             changes = (
                 list(filter(self._is_wanted, find_changes(event, self._audiences)))
                 if self._counts(event.commit)
@@ -58,20 +71,19 @@ class Changes:
             if event.commit.disputed:
                 disputed.add((event.commit.repo, event.commit.hash))
             yield from changes
-        self.stopped_at = self._files.stopped_at
-        self.coverage = self._files.coverage._replace(
+        self.coverage = self.answer.coverage._replace(
             changes=count, more=more, disputed_commits=len(disputed)
         )
 
     def notes(self, *, folded: bool = True) -> Notes:
         """The net change. Filters choose among its entries, and change none."""
-        query, filters = self._query, self._filters
+        query, filters = self._query, self.filters
         builder = NotesBuilder(self._index, self._audiences, filters.admits_path, with_all=query.noise)
         starts: dict[str, Commit] = {}
 
         def read_commits() -> Iterator[Change]:
             for commit in self._commits():
-                if self._files.budget.is_spent:
+                if self.answer.budget.is_spent:
                     self.stopped_at = commit
                     return
                 starts.setdefault(commit.repo, commit._replace(files=()))
@@ -96,26 +108,26 @@ class Changes:
 
     def _commits(self) -> Iterator[Commit]:
         """Those of the period, oldest first. With a limit, it is as long as the rows of so many commits."""
-        selection = self._filters.period.narrowed(self._filters.path_groups)
+        selection = self.filters.period.narrowed(self.filters.path_groups)
         orders = sorted({change.commit.order for change in self}) if self._query.limit else None
         if orders is not None:
             selection = (
                 selection._replace(since=orders[0][0], until=orders[-1][0]) if orders else Selection([[]])
             )
         for commit in self._index.candidates(selection, oldest_first=True):
-            if self._filters.is_in_period(commit) and (
+            if self.filters.is_in_period(commit) and (
                 not orders or orders[0][:3] <= commit.order[:3] <= orders[-1][:3]
             ):
-                commit = self._files.as_shown(commit)
+                commit = self.answer.as_shown(commit)
                 if self._counts(commit):
                     yield commit
 
     def _earlier(self, selection: Selection, starts: dict[str, Commit]) -> Iterable[Commit]:
         """The commits on which the period's were made. `starts` has its first in each repository."""
-        span = self._filters.range
+        span = self.filters.range
         if not span:
             selection = selection._replace(until=max((start.date for start in starts.values()), default=0))
-        for commit in map(self._files.as_shown, self._index.candidates(selection)):
+        for commit in map(self.answer.as_shown, self._index.candidates(selection)):
             start = starts.get(commit.repo)
             is_older = start is not None and commit.order < start.order and not commit.discarded
             if span:
@@ -129,26 +141,26 @@ class Changes:
                 yield commit
 
     def _is_on_default(self, commit: Commit) -> bool:
-        return self._files.repositories.is_on_default_branch(commit)
+        return self.answer.repositories.is_on_default_branch(commit)
 
     def _documentation_changes(self, commit: Commit) -> list[Change]:
         files = tuple(file for file in commit.files if is_documentation(file) or is_page(file.path))
-        if not files or not self._filters.admits_origin(commit):
+        if not files or not self.filters.admits_origin(commit):
             return []
-        event = self._files.judge(commit._replace(files=files))
+        event = self.answer.judge(commit._replace(files=files))
         self.coverage = self.coverage._replace(noise_files=self.coverage.noise_files + len(event.noise))
         return list(filter(self._is_wanted, find_changes(event, self._audiences)))
 
     def _counts(self, commit: Commit) -> bool:
         if commit.discarded:
             return False
-        if self._filters.names_its_commits or self._is_on_default(commit):
+        if self.filters.names_its_commits or self._is_on_default(commit):
             return True
         self._elsewhere.add(commit.order)
         return False
 
     def _is_wanted(self, change: Change) -> bool:
-        finding, filters = change.finding, self._filters
+        finding, filters = change.finding, self.filters
         if self._query.verdicts and finding.verdict not in self._query.verdicts:
             return False
         if finding.verdict == Verdict.NOISE and not filters.shows_noise:

@@ -8,8 +8,9 @@ from search.api import History
 from search.cli.progress import index_with_progress
 from search.cli.terminal import note
 from search.cli.text.watches import print_new_matches
-from search.export import write_export
+from search.export import write_lines
 from search.query.query import Query
+from search.rows import Rows
 from search.watching import saved_searches
 
 
@@ -22,6 +23,6 @@ def finish_writing(writer: Writer, *, quiet: bool, csv: Path | None = None) -> N
         with History(writer.home, writer.address) as history:
             failures = print_new_matches(writer, history)
             if csv:
-                write_export(history.export(Query()), csv)
+                write_lines(Rows(history, Query(), "csv"), csv, "csv")
         if failures:
             raise DsearchError("; ".join(failures))

@@ -171,7 +171,11 @@ class Matching:
         rules = language_of(offer.path).rules
         free = (other for other in others if other not in self.taken and other.kind == offer.kind)
         alike = (other for other in free if language_of(other.path).rules is rules)
-        born = (other for other in alike if self.start_of(other).commit is self.end_of(offer).commit)
+        ended_by = self.end_of(offer).commit
+        touched = (
+            other for other in alike if self.new[other].has_step_in(ended_by)
+        )  # spares most of the blaming
+        born = (other for other in touched if self.start_of(other).commit is ended_by)
         return list(islice(born, _MOST_COMPARED))
 
     def _pair_split_files(self) -> None:

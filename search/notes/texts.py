@@ -47,6 +47,9 @@ class FileLife:
     """That of the text, unless it mixes branches."""
     _rebased: set[FileChange] = field(default_factory=set)
 
+    def has_step_in(self, commit: Commit) -> bool:
+        return any(step.commit is commit for step in self.steps)
+
     def start_from(self, diffs: list[FileChange]) -> None:
         """`diffs` are the earlier ones, oldest first. No line is kept that may be out of date.
 

@@ -85,8 +85,12 @@ def _describe_files(shown: Sequence[Finding], lead: Finding, verdict: Verdict) -
         )
     if lead.verdict != verdict:
         text += f" ({lead.verdict} here)"
-    if more := sum(finding is not lead and finding.file.path != lead.other_path for finding in shown):
+    others = [finding for finding in shown if finding is not lead and finding.file.path != lead.other_path]
+    sitewide = sum(finding.verdict == Verdict.SITEWIDE != verdict for finding in others)
+    if more := len(others) - sitewide:
         text += f" and {counted(more, 'more file')}"
+    if sitewide:
+        text += f", and a sitewide edit in {sitewide:,}"
     return text
 
 

@@ -32,12 +32,9 @@ class Fold(NamedTuple):
     """Why they say little, unless they only touch uses."""
 
 
-def fold_history(answer: Answer, first_page: int | None = None) -> Iterator[Event | Fold]:
-    """Reads the answer. Each run of mere uses folds in its place, and what says nothing new at the end.
-
-    With `first_page`, so many entries decide whether uses fold, and all pages then fold alike.
-    """
-    folds_uses = _asks_for_name(answer) and _reaches_declaration(answer, first_page or answer.query.limit)
+def fold_history(answer: Answer) -> Iterator[Event | Fold]:
+    """Reads the answer. Each run of mere uses folds in its place, and what says nothing new at the end."""
+    folds_uses = _asks_for_name(answer) and _reaches_declaration(answer)
     answer.is_exempt_from_limit = _Allowance(answer, folds_uses=folds_uses).exempts
     run: list[Event] = []
     set_aside: dict[tuple[str, str], list[Event]] = defaultdict(list)
@@ -92,14 +89,14 @@ def _asks_for_name(answer: Answer) -> bool:
     return not answer.query.regex and bool(re.fullmatch(_NAME, (answer.query.text or "").strip()))
 
 
-def _reaches_declaration(answer: Answer, most_entries: int | None) -> bool:
+def _reaches_declaration(answer: Answer) -> bool:
     """Whether the folded history would show one. If not, the uses are all that there is to read."""
     allowance, entries = _Allowance(answer, folds_uses=True), 0
     for event in answer.peek():
         if any(finding.declared for finding in event.findings):
             return True
         entries += not allowance.exempts(event)
-        if entries == most_entries:
+        if entries == answer.query.limit:
             break
     return False
 

@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from search.present.safe_text import printable, spreadsheet_cell
 
@@ -32,6 +33,7 @@ def jsonl_lines(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
         yield f"{line if printable(line) == line else json.dumps(fields)}\n"
 
 
+@lru_cache(maxsize=256, typed=True)  # a commit's rows share most of their cells
 def _cell(value: object) -> object:
     if isinstance(value, str):
         return spreadsheet_cell(value)

@@ -56,7 +56,7 @@ def state_sentence(subject: Subject) -> str:
         return (
             f"{name} is {new_name} since {_since(subject.ended)}."
             if len(subject.later) == 1
-            else f"{name} was renamed {when}, and became {new_name}."
+            else f"{name} became {subject.later[0].name} {when}, and later {new_name}."
         )
     if subject.state == State.REMOVED:
         return f"{name} was removed {when}" + (f"; {new_name} took its place." if new_name else ".")
@@ -85,8 +85,8 @@ def brief_sentence(subject: Subject) -> str:
 def _describe_later(subject: Subject) -> list[str]:
     """Only what the sentence leaves out: the names between, and the end of the last."""
     lines = []
-    if len(subject.later) > 1:
-        lines.append("in between, it was " + ", ".join(between.name for between in subject.later[:-1]))
+    if between := subject.later[subject.state == State.MOVED : -1]:
+        lines.append("in between, it was " + ", ".join(other.name for other in between))
     if subject.later and subject.later[-1].ended:
         lines.append(f"later, {state_sentence(subject.later[-1]._replace(later=())).removesuffix('.')}")
     return lines

@@ -135,7 +135,8 @@ class Edit:
     @cached_property
     def _scopes_of_unchanged(self) -> list[tuple[Parts, Parts]]:
         """Before and after, for each of the name's declarations that the diff leaves alone."""
-        old, new, places = self._whole_text()
+        patched = self._whole_text()
+        old, new, places = patched.old, patched.new, patched.places
         scopes = []
         for side, text, column in (("-", old, 0), ("+", new, 1)):
             changed = {place[column] for at, place in places.items() if self.lines.side(at) == side}

@@ -23,17 +23,31 @@ class Patched(NamedTuple):
     old: Text
     """With what this diff showed of it."""
     new: Text
-    places: Places
+    lines: Sequence[str]
+    starts: dict[int, tuple[int, int]]
+    """For each hunk's header, how many lines of the old and of the new text come before the hunk."""
+
+    @property
+    def places(self) -> Places:
+        places, old, new = {}, 0, 0
+        for at in range(min(self.starts, default=len(self.lines)), len(self.lines)):
+            marker = self.lines[at][:1]
+            if at in self.starts:
+                old, new = self.starts[at]
+            elif marker != "\\":
+                places[at] = old, new
+                old, new = old + (marker != "+"), new + (marker != "-")
+        return places
 
 
 def patch(text: Text, lines: Sequence[str]) -> Patched:
     """`text` may be out of date, if a diff is missing. Each hunk then goes where its lines fit best."""
-    old, new, places = list(text), list[str | None](), {}
+    old, new, starts = list(text), list[str | None](), {}
     done = drift = 0
-    headers = [at for at, line in enumerate(lines) if _OLD_RANGE.match(line)]
+    headers = [at for at, line in enumerate(lines) if line[:1] == "@" and _OLD_RANGE.match(line)]
     for header, end in pairwise([*headers, len(lines)]):
-        body = [at for at in range(header + 1, end) if not lines[at].startswith("\\")]
-        shown = [lines[at][1:] for at in body if lines[at][:1] != "+"]
+        body = lines[header + 1 : end]
+        shown = [line[1:] for line in body if line[:1] not in ("+", "\\")]
         stated = _first_line(lines[header])
         start = max(done, _best_place(old, shown, stated + drift))
         old += [None] * (start + len(shown) - len(old))
@@ -42,14 +56,10 @@ def patch(text: Text, lines: Sequence[str]) -> Patched:
         old[start:stop] = shown
         _put_heading(old, start, done, lines[header].partition(" @@ ")[2])
         new += old[done:start]
-        done = start
-        for at in body:
-            places[at] = done, len(new)
-            if lines[at][:1] != "+":
-                done += 1
-            if lines[at][:1] != "-":
-                new.append(lines[at][1:])
-    return Patched(old, new + old[done:], places)
+        starts[header] = start, len(new)
+        new += [line[1:] for line in body if line[:1] not in ("-", "\\")]
+        done = start + len(shown)
+    return Patched(old, new + old[done:], lines, starts)
 
 
 def _stretch_for(text: Text, shown: list[str], start: int, done: int) -> tuple[int, int]:
@@ -117,6 +127,8 @@ def _first_line(header: str) -> int:
 
 def _best_place(text: Text, shown: list[str], expected: int) -> int:
     known = text[expected : expected + len(shown)]
+    if known == shown or not shown:
+        return expected
     if all(line in (None, other) for line, other in zip(known, shown, strict=False)) and any(known):
         return expected
     places = defaultdict(list)

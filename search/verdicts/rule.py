@@ -43,11 +43,12 @@ def pick_before_and_after[Line](
 
     A line replaces another if both are in one edit, or if it is much the same line in another place.
     """
+    new_texts = list(map(text, added)) if removed else []
     for before in sorted(removed, key=weakness)[:_MOST_LINES_TRIED]:
         old = text(before)
         options = []
         for place, line in enumerate(added):
-            score = similarity(old, text(line))
+            score = similarity(old, new_texts[place])
             if score >= _MUCH_THE_SAME or is_one_edit(before, line):
                 options.append((-score, weakness(line), place))
         if options:

@@ -9,11 +9,11 @@ from indexer.model import Commit
 from search import Query
 from search.changes.net import in_sections, with_members
 from search.coverage import Coverage
-from search.notes import entry
+from search.notes.entry import Section
 from search.notes.period import Notes
 from search.present.markdown import markdown_lines
 from search.web import visit
-from search.web.helpers import link_to_rest
+from search.web.helpers import link_to_later_period
 from search.web.parameters import read_number, read_query
 
 site = Blueprint("changes", __name__)
@@ -21,7 +21,7 @@ site = Blueprint("changes", __name__)
 ROWS_AT_FIRST = 100
 ROWS_PER_PAGE = 500
 _MOST_REMEMBERED = 4
-_TONES = {entry.Section.BREAKING: "removed", entry.Section.CHANGED: "changed", entry.Section.ADDED: "added"}
+_TONES = {Section.BREAKING: "removed", Section.CHANGED: "changed", Section.ADDED: "added"}
 
 
 class Period(NamedTuple):
@@ -31,7 +31,7 @@ class Period(NamedTuple):
     stopped_at: Commit | None
 
 
-class Section(NamedTuple):
+class Listing(NamedTuple):
     title: str
     """With its count."""
     verdict: str
@@ -42,9 +42,6 @@ class Section(NamedTuple):
     @property
     def name(self) -> str:
         return self.title.partition(" (")[0].lower().replace(" ", "-")
-
-
-_remembered: dict[object, Period] = {}
 
 
 def read_period_query() -> Query:
@@ -80,28 +77,29 @@ def markdown() -> Response:
         markdown_lines(period.notes, f"Changes in {query.range or period.coverage.span()}", whole=False)
     )
     if period.stopped_at:
-        lines += ["", f"Time ran out. The rest is at <{link_to_rest(period.stopped_at, oldest_first=True)}>."]
+        lines += ["", f"Time ran out. The rest is at <{link_to_later_period(period.stopped_at)}>."]
     headers = {"Content-Disposition": 'attachment; filename="changes.md"'}
     return Response("".join(f"{line}\n" for line in lines), mimetype="text/markdown", headers=headers)
 
 
 def _find_period(query: Query) -> Period:
-    """The last few are kept, for their other pages and their download."""
-    history = visit.history()
-    key = history.home, history.address, history.version, query
-    period = _remembered.get(key)
-    if not period:
-        found = visit.history_within(visit.CHANGES_SECONDS).changes(query)
-        period = _remembered[key] = Period(found.notes(), found.coverage, found.remarks, found.stopped_at)
-        for oldest in list(_remembered)[:-_MOST_REMEMBERED]:
-            _remembered.pop(oldest, None)
+    history, remembered = visit.history(), visit.shared().periods
+    period: Period | None = remembered.get(key := (history.version, query))
+    if period:
+        return period
+    found = visit.history_within(visit.CHANGES_SECONDS).changes(query)
+    period = Period(found.notes(), found.coverage, found.remarks, found.stopped_at)
+    if not period.stopped_at:
+        remembered[key] = period
+    for oldest in list(remembered)[:-_MOST_REMEMBERED]:
+        remembered.pop(oldest, None)
     return period
 
 
-def _sections(notes: Notes) -> Iterator[Section]:
+def _sections(notes: Notes) -> Iterator[Listing]:
     for section, groups in notes.sections():
         entries = [one for group in groups for one in group.entries]
-        yield Section(f"{section} ({len(entries):,})", _TONES.get(section, ""), entries, is_of_source=True)
+        yield Listing(f"{section} ({len(entries):,})", _TONES.get(section, ""), entries, is_of_source=True)
     for title, changed in in_sections(notes.documentation):
         rows = sorted(with_members(changed), key=lambda row: row[0].is_edit and not row[0].has_real_edit)
-        yield Section(title, changed[0].verdict, rows, is_of_source=False)
+        yield Listing(title, changed[0].verdict, rows, is_of_source=False)

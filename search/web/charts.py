@@ -2,10 +2,9 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from indexer.index.interface import DAY
 from search.activity import MonthActivity
 from search.query.dates import iso_day, iso_month, parse_period
 from search.releases import Release
@@ -60,13 +59,10 @@ class Timeline(NamedTuple):
 def find_timeline(
     months: Sequence[MonthActivity],
     moments: Sequence[Moment],
-    days: Mapping[int, int],
+    matching: Counter[str],
     releases: Sequence[Release],
 ) -> Timeline:
-    """`days` has the commits that may match."""
-    matching: Counter[str] = Counter()
-    for day, count in days.items():
-        matching[iso_month(day * DAY)] += count
+    """`matching` has the commits that may match, by month."""
     bars = find_bars([month._replace(commits=matching[month.name]) for month in months])
     return Timeline(
         _find_lanes(months, moments),

@@ -31,9 +31,13 @@ def commit(digits: str) -> str:
     history = visit.history_within(visit.PAGE_SECONDS)
     answer = history.search(query)
     asked, deploys = split_asked(answer, digits)
+    if answer.stopped_at and not asked:
+        abort(503, "The server is too busy. Try again soon.")
     if not asked:
         abort(404, f"No commit {digits} is held. Searched {answer.coverage.span()}.")
-    if query.repos:  # the site is often another repository
+    if query.repos and asked[0].commit.hash.startswith(
+        digits.lower()
+    ):  # the site is often another repository
         deploys = split_asked(history.search(query._replace(repos=())), digits)[1]
     views = [view_commit(event, request.args.get("find", "").strip()) for event in asked]
     pages = [_in_pages(view.real.findings) for view in views]

@@ -9,14 +9,13 @@ from flask import Blueprint, Response, render_template, request, stream_with_con
 
 from indexer.errors import BadQuery
 from search import Answer, Query, Record
-from search.changes.listing import Changes
 from search.changes.per_commit import CHANGE_COLUMNS
 from search.present.events import view_in_answer
 from search.present.formats import BYTE_ORDER_MARK, Row, csv_lines, jsonl_lines
 from search.web import visit
 from search.web.changes_page import read_period_query
-from search.web.helpers import link_to_rest, same_view
-from search.web.parameters import asks_for_commits, read_number, read_query
+from search.web.helpers import link_to_rest
+from search.web.parameters import asks_for_commits, read_cursor, read_number, read_query
 from search.web.search_page import PAGE_SIZE
 from search.web.turns import ClientLeft
 
@@ -28,25 +27,22 @@ _NOT_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), 0xFFFD)
 
 @site.get("/export.csv")
 def export() -> Response:
-    query = read_query(request.args)
-    answer = visit.history_within(visit.DOWNLOAD_SECONDS).export(query)
-    return _as_csv("dsearch", Record._fields, chain(answer.records(), _row_for_rest(answer, query)))
+    answer = visit.history_within(visit.DOWNLOAD_SECONDS).export(read_query(request.args))
+    answer.start_at(read_cursor(request.args))
+    return _as_csv("dsearch", Record._fields, chain(answer.records(), _row_for_rest(answer)))
 
 
 @site.get("/changes.csv")
 def changes() -> Response:
-    query = read_period_query()
-    found = visit.history_within(visit.DOWNLOAD_SECONDS).changes(query)
-    return _as_csv(
-        "changes", CHANGE_COLUMNS, chain((change.row for change in found), _row_for_rest(found, query))
-    )
+    found = visit.history_within(visit.DOWNLOAD_SECONDS).changes(read_period_query())
+    found.answer.start_at(read_cursor(request.args))
+    rows = chain((change.row for change in found), _row_for_rest(found.answer))
+    return _as_csv("changes", CHANGE_COLUMNS, rows)
 
 
-def _row_for_rest(answer: Answer | Changes, query: Query) -> Iterator[Row]:
+def _row_for_rest(answer: Answer) -> Iterator[Row]:
     if answer.stopped_at:
-        yield [
-            f"Time ran out. The rest is at {link_to_rest(answer.stopped_at, oldest_first=query.oldest_first)}"
-        ]
+        yield [f"Time ran out. The rest is at {link_to_rest(answer)}"]
 
 
 def _as_csv(name: str, columns: Sequence[str], rows: Iterable[Row]) -> Response:
@@ -56,11 +52,15 @@ def _as_csv(name: str, columns: Sequence[str], rows: Iterable[Row]) -> Response:
 
 
 def _streamed(lines: Iterable[str], mimetype: str) -> Response:
-    def in_batches() -> Iterator[str]:
-        with suppress(ClientLeft):
-            yield from map("".join, batched(lines, _LINES_PER_WRITE, strict=False))
+    """The first batch is made at once, while a refusal can still have its status."""
+    batches = map("".join, batched(lines, _LINES_PER_WRITE, strict=False))
+    first = next(batches, "")
 
-    return Response(stream_with_context(in_batches()), mimetype=mimetype)
+    def send() -> Iterator[str]:
+        with suppress(ClientLeft):
+            yield from chain([first], batches)
+
+    return Response(stream_with_context(send()), mimetype=mimetype)
 
 
 def _read_search() -> Query:
@@ -73,15 +73,14 @@ def _read_search() -> Query:
 @site.get("/api/search")
 def api_search() -> Response:
     """With `page`, `n` is the size of a page."""
-    query, page = _read_search(), read_number(request.args, "page")
+    query, page, start = _read_search(), read_number(request.args, "page"), read_cursor(request.args)
     size = query.limit or PAGE_SIZE
-    answer = visit.history_within(visit.DOWNLOAD_SECONDS).search(
-        query._replace(limit=page * size) if page else query
-    )
+    skipped = (page - 1) * size if page and not start else 0
+    history = visit.history_within(visit.DOWNLOAD_SECONDS)
+    answer = history.search(query._replace(limit=skipped + size) if page else query)
+    answer.start_at(start)
     summary = [subject.row._asdict() for subject in answer.subjects]
-    return _streamed(
-        _as_json(answer, summary, page, skipped=(page - 1) * size if page else 0), "application/json"
-    )
+    return _streamed(_as_json(answer, summary, page, skipped), "application/json")
 
 
 def _as_json(answer: Answer, summary: object, page: int | None, skipped: int) -> Iterator[str]:
@@ -92,9 +91,7 @@ def _as_json(answer: Answer, summary: object, page: int | None, skipped: int) ->
     coverage = answer.coverage
     numbers = {"text": str(coverage), **coverage._asdict(), "searched": coverage.searched._asdict()}
     numbers["relevant"] = coverage.relevant._asdict() if coverage.relevant else None
-    following = same_view(page=(page or 1) + 1) if coverage.more else None
-    if answer.stopped_at:
-        following = link_to_rest(answer.stopped_at, oldest_first=answer.query.oldest_first)
+    following = link_to_rest(answer, page and page + 1) if answer.rest else None
     remarks = [*answer.notes, *answer.filters.remarks]
     rest = {"coverage": numbers, "summary": summary, "remarks": remarks, "next": following}
     yield f"], {json.dumps(rest).removeprefix('{')}\n"
@@ -104,6 +101,8 @@ def _as_json(answer: Answer, summary: object, page: int | None, skipped: int) ->
 def feed() -> Response:
     query = _read_search()._replace(limit=PAGE_SIZE, oldest_first=False)
     answer = visit.history_within(visit.PAGE_SECONDS).search(query)
+    answer.start_at(read_cursor(request.args))
+    answer.is_exempt_from_limit = lambda event: not event.is_news(query.verdicts)
     entries = [(event, view_in_answer(event, answer)) for event in answer if event.is_news(query.verdicts)]
     text = render_template("feed.xml", answer=answer, entries=entries)
     return Response(text.translate(_NOT_IN_XML), mimetype="application/atom+xml")

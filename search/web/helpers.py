@@ -7,6 +7,7 @@ from flask import request
 from markupsafe import Markup
 
 from indexer.model import Commit
+from search import Answer
 from search.present import aftermath, files, notes, summary, word_diff, wording
 from search.present.safe_text import printable
 from search.present.status import describe_source
@@ -37,8 +38,8 @@ def link(path: str, /, **parameters: object) -> str:
 
 
 def same_view(path: str = "", /, **changed: object) -> str:
-    """This request's parameters with some changed; None drops one."""
-    kept = {name: [value for value in values if value] for name, values in request.args.lists()}
+    """This request's parameters with some changed. None drops one, and its place in an answer goes."""
+    kept = {name: list(filter(None, values)) for name, values in request.args.lists() if name != "from"}
     return link(path or quote(request.path), **(kept | changed))
 
 
@@ -47,16 +48,18 @@ def active_filters() -> list[tuple[str, str]]:
     found = []
     for name, label in LABELS.items():
         values = list(filter(None, request.args.getlist(name)))
-        for value in values:
+        for value in values if name not in SWITCHES or is_on(request.args, name) else ():
             others = {name: [other for other in values if other != value], "page": None}
             found.append((label if name in SWITCHES else f"{label}: {value}", same_view(**others)))
     return found
 
 
-def link_to_rest(unread: Commit, *, oldest_first: bool, path: str = "") -> str:
-    """From the commit at which a budget ran out."""
-    bound = "since" if oldest_first else "until"
-    return same_view(path, page=None, **{bound: unread.hash})
+def link_to_rest(answer: Answer, page: int | None = None) -> str:
+    return same_view(**{"page": page, "from": str(answer.rest)})
+
+
+def link_to_later_period(unread: Commit) -> str:
+    return same_view(page=None, section=None, since=iso_time(unread.date))
 
 
 def commit_link(commit: Commit, **parameters: object) -> str:
@@ -76,7 +79,17 @@ def built_from_link(commit: Commit) -> str:
 
 
 _FUNCTIONS = (
-    *(link, same_view, link_to_rest, commit_link, mail_link, built_from_link, is_on, active_filters),
+    *(
+        link,
+        same_view,
+        link_to_rest,
+        link_to_later_period,
+        commit_link,
+        mail_link,
+        built_from_link,
+        is_on,
+        active_filters,
+    ),
     *(wording.counted, wording.short_built_from, wording.short_hash, wording.commit_marks, iso_day, iso_time),
     *(files.describe_file, files.describe_amount, files.has_synopsis, describe_source),
     *(word_diff.before_and_after, word_diff.with_changed_words, word_diff.diff_lines, written_lines),

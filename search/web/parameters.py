@@ -5,6 +5,7 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from indexer.errors import BadQuery
+from search.cursor import Cursor
 from search.query.query import Query
 
 _LISTS = {
@@ -76,6 +77,10 @@ def read_number(given: MultiDict[str, str], name: str) -> int | None:
     if text and not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) > 0):
         raise BadQuery(f"{name} must be a whole number from 1 to 999,999,999")
     return int(text) if text else None
+
+
+def read_cursor(given: MultiDict[str, str]) -> Cursor | None:
+    return Cursor.parse(given["from"]) if given.get("from") else None
 
 
 def read_view(given: MultiDict[str, str]) -> bool | None:

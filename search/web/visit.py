@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from flask import Response, current_app, g, request
 
@@ -25,6 +26,8 @@ class Shared:
         self.home, self.index = home, index
         self.lane = SlowLane()
         self.idle: list[History] = []
+        self.periods: dict[object, Any] = {}
+        """The last few answers of `/changes`, for their other pages and their download."""
         self._releases: tuple[object, list[Release]] = (None, [])
 
     def releases(self, history: History) -> list[Release]:
@@ -53,7 +56,7 @@ def history() -> History:
 
 
 def history_within(seconds: float) -> History:
-    is_far = (read_number(request.args, "page") or 1) > _NEAR_PAGES
+    is_far = (read_number(request.args, "page") or 1) > _NEAR_PAGES and "from" not in request.args
     is_slow = is_far or is_on(request.args, "regex") or request.path.startswith(("/changes", "/export"))
     has_left = request.environ.get("waitress.client_disconnected", lambda: False)
     g.turns = Turns(shared().lane, has_left, is_slow=is_slow)

@@ -70,12 +70,29 @@ def test_no_commit_is_lost_where_a_budget_ends(dsearch):
     with History(dsearch.home) as history:
         first = history.within(CountedBudget(1, lambda: None)).search(Query("pass", regex=True))
         hashes = [event.commit.hash for event in first]
-        rest = history.search(Query("pass", regex=True, until=first.stopped_at.hash))
+        rest = history.search(Query("pass", regex=True))
+        rest.start_at(first.rest)
         assert (
             len({*hashes, *(event.commit.hash for event in rest)})
             == len(hashes) + rest.coverage.changes
             == 300
         )
+
+
+def test_pages_with_folds_hold_each_commit_once(tmp_path):
+    def edit(day):
+        line = f"def gear(a{day}): pass\n" if day < 5 or day > 129 else f"gear({day})\n"
+        return commit_mail(file_diff(f"p/m{day}.py", "", line), date=on_day(-day))
+
+    (command := Command(tmp_path / "home")).load(mbox(*map(edit, range(160))))
+    client, path, commits = make_app(command.home).test_client(), "/?q=gear", 0
+    while path:
+        with client.get(path) as response:
+            folded = re.findall(r'class="fold">.*? in (\d+) commits', response.text)
+            commits += response.text.count("<article") + sum(map(int, folded))
+            following = re.search(r'rel="next" href="([^"]+)', response.text)
+        path = following and unescape(following[1])
+    assert commits == 160
 
 
 def test_a_request_ends_when_its_client_has_left():

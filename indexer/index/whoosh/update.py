@@ -1,16 +1,16 @@
 """Brings Whoosh up to date with the store. Killed at any point, it leaves the last manifest valid."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from math import log
 from pathlib import Path
 
 from indexer import limits
-from indexer.copies import merge_all
 from indexer.index.interface import NotUnderstood, Selection, with_examples
-from indexer.index.whoosh.build import finish_segment, index_arrivals, write_segments
+from indexer.index.whoosh.build import finish_segment, index_arrivals
+from indexer.index.whoosh.copies import merge_copies
 from indexer.index.whoosh.lineage_file import LineageFile, write_lineage_file
 from indexer.index.whoosh.manifest import (
     Manifest,
@@ -22,12 +22,10 @@ from indexer.index.whoosh.manifest import (
     save_manifest,
     sweep,
 )
-from indexer.index.whoosh.reader import WhooshIndex, load
-from indexer.index.whoosh.segment.reader import Segment
+from indexer.index.whoosh.reader import WhooshIndex
 from indexer.index.whoosh.segment.writer import SegmentWriter
 from indexer.index.workers import work_in_rounds
 from indexer.lineage.update import NewEvidence, joined, with_evidence
-from indexer.model import Commit
 from indexer.store.database import Store
 
 _SMALLEST_TIER_BYTES = limits.MIB // 4
@@ -75,11 +73,11 @@ def _extend(
     for last, size, built in work_in_rounds(work, store, manifest.indexed_through, parallel=parallel):
         met = [mail for share in built for mail in share.not_understood]
         counts = Counter(manifest.not_understood) + Counter(why for _, why in met)
-        segments = manifest.segments + [segment for share in built for segment in share.segments]
+        segments = manifest.segments + [segment for share in built for segment in share.written.segments]
         lineage = _with_evidence(folder, manifest.lineage, joined(share.evidence for share in built))
         examples = with_examples(manifest.examples, met)
         manifest = Manifest(store.fingerprint(last), last, dict(counts), examples, segments, lineage)
-        manifest = _merge_copies(folder, manifest, {name for share in built for name in share.names})
+        manifest = merge_copies(folder, manifest, [share.written for share in built], parallel=parallel)
         if publish:
             manifest = _publish(folder, manifest)
         not_understood += met
@@ -110,27 +108,6 @@ def _publish(folder: Path, manifest: Manifest) -> Manifest:
             manifest = manifest._replace(totals=index.totals(Selection()))
     save_manifest(folder, manifest)
     return manifest
-
-
-def _merge_copies(folder: Path, manifest: Manifest, new_names: set[str]) -> Manifest:
-    """Replace the commits that now have several documents by one merged document each."""
-    with closing(WhooshIndex(folder, manifest)) as index:
-        merged, _ = write_segments(folder, _take_copies(index.segments, sorted(new_names)))
-        kept = [
-            entry._replace(deleted=sorted(segment.deleted))
-            for entry, segment in zip(manifest.segments, index.segments, strict=True)
-            if len(segment.deleted) < len(segment)
-        ]
-    return manifest._replace(segments=kept + merged)
-
-
-def _take_copies(segments: list[Segment], names: list[str]) -> Iterator[Commit]:
-    for name in names:
-        places = [(segment, number) for segment in segments for number in segment.named(name)]
-        if len(places) > 1:
-            yield from merge_all([load(segment, number) for segment, number in places])
-            for segment, number in places:
-                segment.deleted.add(number)
 
 
 def _find_crowded_tier(segments: list[SegmentEntry]) -> list[SegmentEntry]:

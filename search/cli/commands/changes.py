@@ -4,16 +4,16 @@ from typing import Any
 
 import click
 
-from search.changes.per_commit import CHANGE_COLUMNS
 from search.cli import options
 from search.cli.open_history import open_history
-from search.cli.output import finish, print_lines, print_rows
+from search.cli.output import finish, print_lines
 from search.cli.pager import paged
 from search.cli.terminal import note
 from search.cli.text.changes import print_notes
 from search.present.formats import FORMATS
 from search.present.markdown import markdown_lines
 from search.query.query import Query
+from search.rows import Rows
 
 _MANY_COMMITS = 2000  # some seconds' worth
 
@@ -38,20 +38,23 @@ def command(diff: bool, form: str, **fields: Any) -> None:
       dsearch changes --since 2025-08-13 --until 2025-08-13
       dsearch changes --since 73ca8f6233 --verdict removed --format csv
     """
+    query = Query(**fields)
     with open_history() as history:
-        changes = history.changes(query := Query(**fields))
+        if form in FORMATS:
+            with paged():
+                print_lines(rows := Rows(history, query, form, of_changes=True))
+                finish(rows.coverage, form, remarks=rows.remarks)
+        changes = history.changes(query)
         commits = changes.coverage.searched.commits
         # Before the pager starts, which would hold the note back.
-        if form not in FORMATS and commits > _MANY_COMMITS and not (query.limit or query.paths):
+        if commits > _MANY_COMMITS and not (query.limit or query.paths):
             note(f"Reading {commits:,} commits before anything is printed; --since or -n would be quicker.")
         with paged():
             if form == "text":
                 print_notes(changes.notes(folded=not diff), whole=diff)
-            elif form == "markdown":
+            else:
                 title = f"Changes in {query.range or changes.coverage.span()}"
                 print_lines(
                     f"{line}\n" for line in markdown_lines(changes.notes(folded=not diff), title, whole=diff)
                 )
-            else:
-                print_rows(form, CHANGE_COLUMNS, (change.row for change in changes))
             finish(changes.coverage, form, remarks=changes.remarks)

@@ -7,11 +7,11 @@ import click
 
 from search.cli import options
 from search.cli.open_history import open_history
-from search.cli.output import finish, print_rows
-from search.export import write_export
+from search.cli.output import finish, print_lines
+from search.export import write_lines
 from search.present.formats import FORMATS
 from search.query.query import Query
-from search.records import Record
+from search.rows import Rows
 
 
 @click.command("export", short_help="CSV of a search, or of every changed file.")
@@ -35,9 +35,9 @@ def command(output: str | None, form: str, **fields: Any) -> None:
       dsearch export prefetch_scope --since 2025
     """
     with open_history() as history:
-        answer = history.export(Query(**fields))
+        rows = Rows(history, Query(**fields), form)
         if output in (None, "-"):
-            print_rows(form, Record._fields, answer.records())
+            print_lines(rows)
         else:
-            write_export(answer, Path(output), form)
-        finish(answer.coverage, form, remarks=answer.filters.remarks, of_commits=True)
+            write_lines(rows, Path(output), form)
+        finish(rows.coverage, form, remarks=rows.remarks, of_commits=True)

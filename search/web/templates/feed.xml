@@ -3,7 +3,9 @@
 <feed xmlns="http://www.w3.org/2005/Atom">
 <id>{{ root }}{{ same_view() }}</id>
 <title>{{ answer.query.text or 'Commits' }} · dsearch</title>
-<subtitle>{{ answer.coverage }}</subtitle>
+<subtitle>Searched {{ answer.coverage.span() }}. {{ answer.coverage.gaps() | join(' ') }}</subtitle>
+{% if answer.rest %}<link rel="next" href="{{ root }}{{ link_to_rest(answer) }}"/>{% endif %}
+
 <updated>{{ iso_time(entries[0][0].commit.date if entries else 0) }}</updated>
 <link rel="self" href="{{ root }}{{ same_view() }}"/>
 <link href="{{ root }}{{ same_view('/') }}"/>

@@ -20,7 +20,8 @@ _OrderedHashReader = import_whoosh("whoosh.filedb.filetables").OrderedHashReader
 _VarBytesColumn = import_whoosh("whoosh.columns").VarBytesColumn
 
 TERM_STATISTICS_BYTES = 23  # Whoosh puts these before a term's inlined postings
-_MANY_PATHS = 500
+_MANY_KEYS = 500
+_SMALL_FIELDS = (Field.PATH, Field.RENAMED, Field.CAME_OR_WENT, Field.NAME)
 _FACTS = len(Facts._fields)
 _PREFIXES = {field: number.to_bytes(2, "big") for number, field in enumerate(FIELDS)}
 
@@ -41,6 +42,7 @@ class Segment:
 
     def __init__(self, folder: Path, deleted: Iterable[int] = ()) -> None:
         self.deleted = set(deleted)
+        self._keys: dict[str, frozenset[bytes]] = {}
         with damage_as_error(), ExitStack() as opened:
             names = (f"{FILE_STEM}.trm", f"{FILE_STEM}.commit.col", "vocabulary")
             terms, self._column, self._vocabulary = (
@@ -61,9 +63,11 @@ class Segment:
 
     def documents(self, field: str, keys: set[bytes]) -> set[int]:
         """Those with any of the terms that have these keys, deleted ones included."""
-        # For thousands of paths, reading the list of those held costs less than looking for the others.
-        if len(keys) > _MANY_PATHS and field in (Field.PATH, Field.RENAMED):
-            keys = keys.intersection(self.vocabulary(field).split(b"\n"))
+        # For hundreds of keys, reading the list of those held costs less than looking for the others.
+        if len(keys) > _MANY_KEYS and field in _SMALL_FIELDS:
+            if field not in self._keys:
+                self._keys[field] = frozenset(self.vocabulary(field).split(b"\n"))
+            keys = keys & self._keys[field]
         with damage_as_error():
             values = {self._terms.get(_PREFIXES[field] + key) for key in keys}
             return set().union(*map(_postings, filter(None, values)))
