@@ -4,8 +4,8 @@ BIN := .venv/bin
 .PHONY: demo test
 
 demo: .venv/installed
-	$(BIN)/dsearch --home .demo import examples/widgets.mbox
-	$(BIN)/dsearch --home .demo gear_ratio
+	$(BIN)/dsearch --home .demo import examples/widgets.mbox examples/releases.mbox
+	$(BIN)/dsearch --home .demo "ImportError: cannot import name 'make_gearbox' from 'widgets.gears'"
 
 test: .venv/installed
 	$(BIN)/ruff check .
