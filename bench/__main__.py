@@ -1,8 +1,12 @@
 import os
+from compileall import compile_dir
 from pathlib import Path
 
 import click
 
+import crawler
+import indexer
+import search
 from bench.suite import Suite
 
 _PEERS = ("notmuch", "public-inbox")
@@ -36,6 +40,8 @@ def main(
     Needs Debian's git, notmuch, public-inbox, libsearch-xapian-perl, ripgrep and time.
     """
     os.environ.pop("DSEARCH_INDEX", None)  # or this mail would go to the user's own index
+    for package in (crawler, indexer, search):  # as installing does, or each run might compile them
+        compile_dir(Path(package.__file__ or "").parent, quiet=1)
     work.mkdir(parents=True, exist_ok=True)
     suite = Suite(clone, revision, work, runs)
     for part in parts:

@@ -125,14 +125,22 @@ class Suite:
             ["status"],
             ["show", self.asked.commit[:10]],
             ["changes", "--since", self.asked.last_month],
+            ["--grep", "fix"],
         )
-        slow = (["export"], ["verify"], ["reindex"], ["fill", str(self.clone)])
+        slow = (["export"], ["changes"], ["verify"], ["reindex"], ["fill", str(self.clone)])
         home = self._copy(self.home)
         for arguments in (*quick, *slow):
             command = self._dsearch(home, *arguments)
             worst = 2 if arguments[0] == "fill" else 0  # a partial clone lacks some files
             timing = time_command(command, 3) if arguments in quick else run_once(command, worst_exit=worst)
-            row(f"`{arguments[0]}`", timing, f"{timing.megabytes:.0f} MB")
+            row(
+                f"`{' '.join(arguments[:2]).replace(str(self.clone), 'CLONE')}`",
+                timing,
+                f"{timing.megabytes:.0f} MB",
+            )
+        shutil.rmtree(home)
+        timing = run_once(self._dsearch(home, "fill", "--all", self.clone), worst_exit=2)
+        row("`fill --all CLONE`, into an empty folder", timing, f"{timing.megabytes:.0f} MB")
         with import_module("tests.support.ponymail").PonyMail() as archive:
             for path in self.mails[-_SINGLE_IMPORTS:]:
                 archive.add(path.read_bytes())
@@ -196,6 +204,13 @@ class Suite:
                 "/api/search?n=20&q=" + self.asked.common,
                 "/",
             ]
+            for path in (
+                *paths[-3:],
+                f"/?q={self.asked.common}",
+                f"/feed.atom?q={self.asked.common}",
+                "/changes",
+            ):
+                row(f"`{path[:40]}`", time_call(partial(fetch, path), 3), "", "", "")
             write_tenfold(self.mails, mail := self.work / "tenfold-mail")
             with subprocess.Popen(
                 self._dsearch(home, "import", "--quiet", *sorted(mail.iterdir())[1:4])

@@ -7,14 +7,14 @@ files, and `records` holds the result. `present` words it, for `cli` and `web` t
 from indexer.errors import BadQuery, ClusterError, DsearchError, IndexUnusable
 from search.answer import Answer
 from search.api import History
-from search.changes.listing import Changes
-from search.changes.per_commit import Change
 from search.coverage import Coverage
 from search.event import Event
 from search.query.query import Query
 from search.records import Record
 from search.summary.subject import State, Summary
 from search.verdicts.rule import Verdict
+lazy from search.changes.listing import Changes
+lazy from search.changes.per_commit import Change
 
 __all__ = [
     "Answer",

@@ -16,7 +16,6 @@ from indexer.store.database import FILE_NAME, Store
 from search.activity import MonthActivity, find_months
 from search.answer import Answer
 from search.budget import Budget, BudgetedIndex
-from search.changes.listing import Changes
 from search.coverage import Coverage
 from search.query.filters import Filters
 from search.query.kinds import checked_text, read_error
@@ -25,6 +24,7 @@ from search.query.repositories import Repositories
 from search.summary.of_query import QuerySummary
 from search.summary.subject import Summary
 from search.verdicts.rule import Verdict
+lazy from search.changes.listing import Changes
 lazy from search.releases import Release, find_releases
 
 _SUMMARY_ROWS = 10

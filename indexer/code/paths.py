@@ -4,6 +4,7 @@ Each `module_by_` function takes the path's parts, without the file's ending.
 """
 
 import re
+from functools import lru_cache
 
 _TEST = (
     # Not `testing`, which is often a package that users import.
@@ -17,6 +18,7 @@ _JVM_ROOTS = ("java", "scala", "kotlin")
 _DOMAINS = ("org", "com", "net", "io", "edu")
 
 
+@lru_cache(maxsize=4096)
 def is_test(path: str) -> bool:
     return re.search(_TEST, path) is not None
 

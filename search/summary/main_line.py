@@ -15,6 +15,7 @@ class MainLine:
         self.index = index
         self.filters = filters
         self._repositories = repositories
+        self._kept: dict[object, Commit] = {}
 
     def commits(
         self,
@@ -28,6 +29,10 @@ class MainLine:
             *narrowed, excluding=excluding, oldest_first=oldest_first, prefilter=prefilter
         )
         return filter(self._is_on_it, map(self._repositories.with_standing, found))
+
+    def kept(self, commit: Commit) -> Commit:
+        """One copy for all who keep it: a summary can meet the same large commits for several names."""
+        return self._kept.setdefault(commit.order, commit)
 
     def repo(self, commit: Commit) -> str:
         return self._repositories.of(commit)

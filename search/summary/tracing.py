@@ -21,6 +21,7 @@ from search.summary.names import is_compound
 _MOST_ROUNDS = 12  # each follows one more rename or move
 _MOST_TRIED_IN_ONE_SECOND = 12
 _DISTINCTIVE_LENGTH = 9
+_ENCLOSING_KINDS = (Kind.CLASS, Kind.ENUM, Kind.TYPE, Kind.NAMESPACE, Kind.OBJECT)
 
 
 class _Step(NamedTuple):
@@ -36,6 +37,8 @@ class Trace:
         self._main_line = main_line
         self._name = name
         self._paths = set(paths)
+        self._own_terms = main_line.index.terms_starting(Field.DECLARED, f"{name}\t")
+        self._holding: dict[tuple[str, int], list[FileChange]] = {}
         self._commits: list[Commit] = []
         self._edits: dict[int, Edit] = {}
         self._asked: list[Selection] = []
@@ -52,12 +55,13 @@ class Trace:
 
     def _load_what_bears(self) -> bool:
         """Commits that declare the name or what encloses it, move one of the files, or lack its diff."""
-        names = {(self._name, path) for path in self._paths}
+        own = (term for term in self._own_terms if term.partition("\t")[2].rpartition("\t")[0] in self._paths)
+        terms = {(Field.DECLARED, term) for term in own}
         for definition in self.definitions:
             enclosing = {*definition.declaration.namespace, *definition.declaration.scope} - {HIDDEN}
-            enclosing |= {ANY_CLASS} if definition.declaration.scope else set()
-            names |= {(name, definition.path) for name in enclosing}
-        terms = {(Field.DECLARED, declared_term(name, path, kind)) for name, path in names for kind in Kind}
+            names = [(name, kind) for name in enclosing for kind in _ENCLOSING_KINDS]
+            names += [(ANY_CLASS, Kind.CLASS)] if definition.declaration.scope else []
+            terms |= {(Field.DECLARED, declared_term(name, definition.path, kind)) for name, kind in names}
         terms |= {(Field.CAME_OR_WENT, path) for path in self._paths}
         new_terms = terms - self._asked_terms
         if not new_terms:
@@ -79,7 +83,7 @@ class Trace:
         selection = Selection([[(Field.PATH, path) for path in paths]], since=since)
         known = {commit.order for commit in self._commits}
         found = self._main_line.commits(selection, prefilter=lambda text: any(name in text for name in names))
-        self._commits += [commit for commit in found if commit.order not in known]
+        self._commits += [self._main_line.kept(commit) for commit in found if commit.order not in known]
         return True
 
     def _load_context(self) -> bool:
@@ -96,7 +100,7 @@ class Trace:
     def _load(self, *selections: Selection, prefilter: Prefilter | None = None) -> None:
         known = {commit.order for commit in self._commits}
         found = self._main_line.commits(*selections, excluding=self._asked, prefilter=prefilter)
-        self._commits += [commit for commit in found if commit.order not in known]
+        self._commits += [self._main_line.kept(commit) for commit in found if commit.order not in known]
         if not prefilter:
             self._asked += selections
 
@@ -156,12 +160,20 @@ class Trace:
             version.patched() for version in reversed(versions) if version.commit.order == commit.order
         )
 
+    def _files_holding(self, name: str, commit: Commit) -> list[FileChange]:
+        """And its copies. A large commit ends many definitions, and is asked for each in each round."""
+        key = name, id(commit)
+        if key not in self._holding:
+            files = (file for file in commit.own_files if file.copied_from or name in file.hunks)
+            self._holding[key] = [file for file in files if file.copied_from or not is_test(file.path)]
+        return self._holding[key]
+
     def _added_elsewhere(self, definition: Definition) -> Iterator[tuple[FileChange, Declaration]]:
         """Where the commit that ended it declares what may be the same thing."""
         if not definition.end or definition.successor:
             return
         name = definition.declaration.name
-        for file in definition.end.own_files:
+        for file in self._files_holding(name, definition.end):
             if file.copied_from == definition.path:
                 yield file, definition.declaration  # what a copy keeps is in no hunk
             elif file.plus and name in file.hunks and _is_other_source(file.path, definition.path):
@@ -173,7 +185,7 @@ class Trace:
         start, name = definition.start, definition.declaration.name
         if not start or module_of(definition.path):
             return
-        for file in start.own_files:
+        for file in self._files_holding(name, start):
             is_other = file.path not in self._paths and _is_other_source(file.path, definition.path)
             if is_other and file.minus and (name, definition.declaration.kind) in _candidates(file, name):
                 yield file.path

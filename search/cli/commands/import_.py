@@ -18,7 +18,7 @@ from search.cli.writing import finish_writing
 def command(paths: tuple[str, ...], quiet: bool) -> None:
     """Store and index the mail in files, in folders, or on stdin (-).
 
-    Reads single mails, mbox and Maildir, also gzip or zstd compressed, and Pony Mail's plain view
+    Reads single mails, digests, mbox and Maildir, also packed, and Pony Mail's plain view
     as saved from a browser. Also reads another data folder or its store.sqlite3, even a damaged one.
     Importing the same mail again changes nothing.
 
