@@ -8,7 +8,7 @@ from weakref import proxy
 from indexer.index.interface import DAY, EARLIEST, GENERATED, LATEST, Field, Index, Selection
 from indexer.model import Commit, FileChange
 from search.aftermath import Aftermath, find_aftermath
-from search.budget import Budget
+from search.budget import UNLIMITED, Budget
 from search.coverage import Coverage, Tally
 from search.cursor import Cursor, with_cursors
 from search.event import Event
@@ -45,7 +45,12 @@ class Answer:
     """Iterate once for the events; `coverage` is final after that. Raises BadQuery when made."""
 
     def __init__(
-        self, index: Index, asked: Query, known_gaps: Coverage, budget: Budget, arrived_after: int = 0
+        self,
+        index: Index,
+        asked: Query,
+        known_gaps: Coverage,
+        arrived_after: int = 0,
+        budget: Budget = UNLIMITED,
     ) -> None:
         self.budget = budget
         query, missing = read_error(asked)
@@ -170,7 +175,7 @@ class Answer:
                     yield cursor, commit
 
     def _judge_candidates(self) -> Generator[tuple[Cursor, Event]]:
-        for cursor, commit in self._candidates():
+        for cursor, commit in Answer._candidates(self):  # `self` is a proxy, and must stay one
             if self.budget.is_spent:
                 self.stopped_at, self.rest = commit, cursor
                 return

@@ -15,7 +15,7 @@ from indexer.store.crawl_state import SourceStatus
 from indexer.store.database import FILE_NAME, Store
 from search.activity import MonthActivity, find_months
 from search.answer import Answer
-from search.budget import Budget, BudgetedIndex
+from search.budget import UNLIMITED, Budget, BudgetedIndex
 from search.coverage import Coverage
 from search.query.filters import Filters
 from search.query.kinds import checked_text, read_error
@@ -42,7 +42,7 @@ class History:
     ) -> None:
         self.home, self.address = find_home(home), find_index(index)
         self._stamp = _stamp(self.home)
-        self._budget = Budget()
+        self._budget = UNLIMITED
         # The store is not kept open: SQLite's side files would outlive a backup that is restored over it.
         with closing(Store.open(self.home)) as store, ExitStack() as opened:
             self.index = opened.enter_context(closing(open_index(store, self.address)))
@@ -67,7 +67,7 @@ class History:
 
     def search(self, query: Query | str, *, arrived_after: int = 0) -> Answer:
         """The history of a symbol, page or commit, as events. Raises BadQuery."""
-        return Answer(self.index, checked(query), self._gaps, self._budget, arrived_after)
+        return Answer(self.index, checked(query), self._gaps, arrived_after, self._budget)
 
     def summary(self, query: Query | str) -> list[Summary]:
         """A row for each definition or page that the query can mean, the likeliest first. Raises BadQuery."""

@@ -33,6 +33,9 @@ class Budget:
             raise OutOfTime(f"this takes longer than {2 * self._seconds:g} seconds")
 
 
+UNLIMITED = Budget()
+
+
 class BudgetedIndex:
     """An index that checks a budget. All else is the other index's."""
 

@@ -88,7 +88,10 @@ def worker_map(workers: int) -> Iterator[Callable[..., Iterable[Any]]]:
         yield map
         return
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
+    # Not Linux's default, a fork server, whose workers `time` and other accounting would not see.
+    with ProcessPoolExecutor(
+        workers, multiprocessing.get_context("spawn"), initializer=_start_worker
+    ) as pool:
         try:
             yield partial(pool.map, buffersize=2 * workers)
         except BrokenProcessPool:

@@ -31,7 +31,7 @@ class Period(NamedTuple):
     stopped_at: Commit | None
 
 
-class Listing(NamedTuple):
+class NotesSection(NamedTuple):
     title: str
     """With its count."""
     verdict: str
@@ -96,10 +96,12 @@ def _find_period(query: Query) -> Period:
     return period
 
 
-def _sections(notes: Notes) -> Iterator[Listing]:
+def _sections(notes: Notes) -> Iterator[NotesSection]:
     for section, groups in notes.sections():
         entries = [one for group in groups for one in group.entries]
-        yield Listing(f"{section} ({len(entries):,})", _TONES.get(section, ""), entries, is_of_source=True)
+        yield NotesSection(
+            f"{section} ({len(entries):,})", _TONES.get(section, ""), entries, is_of_source=True
+        )
     for title, changed in in_sections(notes.documentation):
         rows = sorted(with_members(changed), key=lambda row: row[0].is_edit and not row[0].has_real_edit)
-        yield Listing(title, changed[0].verdict, rows, is_of_source=False)
+        yield NotesSection(title, changed[0].verdict, rows, is_of_source=False)

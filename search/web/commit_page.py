@@ -19,7 +19,7 @@ _PAGES_OPENED = 10
 _LINES_PER_PAGE = 50_000
 
 
-class Card(NamedTuple):
+class FileCard(NamedTuple):
     finding: Finding
     is_open: bool
 
@@ -55,9 +55,9 @@ def commit(digits: str) -> str:
     )
 
 
-def _in_pages(findings: Sequence[Finding]) -> list[list[Card]]:
+def _in_pages(findings: Sequence[Finding]) -> list[list[FileCard]]:
     """All of a source commit's files are open, but only the first of a deploy's."""
-    pages: list[list[Card]] = [[]]
+    pages: list[list[FileCard]] = [[]]
     lines = opened = 0
     for finding in findings:
         is_open = bool(finding.file.hunks)
@@ -66,7 +66,7 @@ def _in_pages(findings: Sequence[Finding]) -> list[list[Card]]:
         if lines > _LINES_PER_PAGE:
             pages.append([])
             lines = 0
-        pages[-1].append(Card(finding, is_open))
+        pages[-1].append(FileCard(finding, is_open))
         opened += is_open
         lines += finding.file.hunks.count("\n") * is_open
     return pages

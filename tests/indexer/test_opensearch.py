@@ -7,8 +7,8 @@ import pytest
 
 from tests.crawler.test_crawl import fill
 from tests.crawler.test_schedule import run_as_cron
-from tests.end_to_end.test_docs import EXAMPLE
 from tests.search.test_watch import edit, reported
+from tests.search.test_web import EXAMPLE
 from tests.support.cluster import Proxy, ask, path_of
 from tests.support.command import Command
 from tests.support.faults import self_signed, status

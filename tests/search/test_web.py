@@ -132,7 +132,7 @@ def test_results_are_paged_and_keep_their_filters(site):
 
 
 def test_changes_lists_the_last_month_by_default(site):
-    assert 'name="since" value="2025-06"' in site.get("/changes")
+    assert 'name="since" value="" placeholder="2025-06"' in site.get("/changes")
 
 
 def test_the_api_gives_the_commands_records(site):
