@@ -19,7 +19,7 @@ from indexer.store.database import Arrival, Store
 
 _MOST_WORKERS = 8
 _SMALLEST_SHARE_BYTES = 2 * limits.MIB
-_LARGEST_SHARE_BYTES = 144 * limits.MIB
+_LARGEST_SHARE_BYTES = 192 * limits.MIB
 _STRIPES_PER_SHARE = 24
 
 

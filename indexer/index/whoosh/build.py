@@ -15,8 +15,8 @@ from indexer.model import Commit, Provenance
 from indexer.store.database import Arrival
 
 # These bound a worker's memory: a term costs about 200 bytes there, and a posting 9.
-_MOST_TERMS = 700_000
-_MOST_POSTINGS = 8_000_000
+_MOST_TERMS = 900_000
+_MOST_POSTINGS = 10_000_000
 
 
 class Written(NamedTuple):
