@@ -1,6 +1,6 @@
 """Times the answers about qualified names and releases beside git and griffe, as whole processes.
 
-HOME holds the clone's history with its tags, as after `fill --all`. PACKAGE is a Python package's folder.
+HOME holds the clone's history with its tags, as after `fill --all`. PACKAGE is a Python package's name.
 """
 
 import random
@@ -39,8 +39,8 @@ def main(clone: Path, home: Path, package: str, release: str | None) -> None:
         row(f"`changes {release}`", ours, "", "", "")
         return
     old, _, new = release.partition("..")
-    folder, _, name = package.rpartition("/")
-    check = ["griffe", "check", name, "--search", folder or ".", "--against", old, "--base-ref", new]
+    folder = drawn[0][1].partition(f"{package}/")[0]
+    check = ["griffe", "check", package, "--search", folder or ".", "--against", old, "--base-ref", new]
     _compare(f"`changes {release}`", ours, "griffe check", run_once(["env", "--chdir", clone, *check]))
 
 

@@ -17,7 +17,7 @@ def find_clipped_length(text: str) -> int:
     if CLIP_MARK not in text:
         return DEFAULT_LENGTH
     # Archives and lists lengthen lines afterwards: Pipermail spells out `@`, and footers have no limit.
-    lines = re.sub(r" at |\(a\)| a bildua ", "@", text).split("\n")
+    lines = text.replace(" at ", "@").replace("(a)", "@").replace(" a bildua ", "@").split("\n")
     lengths = [len(line) for line in lines if line.startswith(("+", "-", " ", "diff --"))]
     return max([_SHORTEST_LENGTH, *lengths])
 

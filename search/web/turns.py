@@ -11,7 +11,7 @@ from collections.abc import Callable
 from werkzeug.exceptions import ServiceUnavailable
 
 MOST_SLOW_REQUESTS = 16
-_QUICK_SECONDS = 1.5
+_QUICK_SECONDS = 3.5
 _TURN_SECONDS = 0.05
 _STANDING_BACK_SECONDS = 0.15
 _LONGEST_WAIT_SECONDS = 1.0
