@@ -1,6 +1,7 @@
 """One commit as `git log --stat -p` prints it: fields, message, diffstat and diff."""
 
 import re
+from collections.abc import Sequence
 
 from indexer.diff import diffstat
 from indexer.diff.parse import FILE_START, Damage, as_copy, parse_diff, trim_lines
@@ -53,6 +54,11 @@ def parse_log(pushed: Commit, text: str, damage: Damage) -> list[Commit]:
         commit = parse_commit(pushed._replace(hash=entries[at]), entries[at + 1], own_damage)
         commits.append(commit if commit.files else commit._replace(extent=Extent.ANNOUNCED))
     return commits
+
+
+def in_push_order(newest_first: Sequence[Commit]) -> list[Commit]:
+    """Oldest first, each with its position in the push."""
+    return [commit._replace(position=at) for at, commit in enumerate(reversed(newest_first), 1)]
 
 
 def is_merge_title(title: str) -> bool:

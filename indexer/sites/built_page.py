@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from indexer.diff.similarity import shared_start
 from indexer.model import CLIP, FileChange, Mark, Status
+from indexer.sites.markup import BUILD_HASH
 from indexer.sites.reading import Paragraph, ends_in_code, read_paragraphs
 
 _LABEL = (
@@ -30,7 +31,6 @@ _DATES = (
 _LABELLED_DATE = re.compile(
     rf"((?:{_LABEL})(?: on| at)? ?:? ?){_WEEKDAY}(?:{'|'.join(_DATES)}){_TIME}", re.IGNORECASE
 )
-_HASH = re.compile(r"\b(?=\d*+[a-f])[0-9a-f]{7,40}\b")
 _REDIRECT = re.compile(r"""content=["']\d++; ?url=['"]?([^\s"'>]++)""", re.IGNORECASE)
 _CONTEXT_PARAGRAPHS = 1
 _SYNOPSIS_CHARACTERS = 200
@@ -146,11 +146,11 @@ def _key(paragraph: Paragraph) -> str:
 
 def _without_stamps(old: list[str], new: list[str], revision: str) -> tuple[list[str], list[str]]:
     """Hashes are masked where this build is named, and where the last one was in the same words."""
-    stamps = {_HASH.sub("", key) for key in new if revision and revision in key.partition("\t")[0]}
+    stamps = {BUILD_HASH.sub("", key) for key in new if revision and revision in key.partition("\t")[0]}
     if not stamps:
         return old, new
     old, new = (
-        [bare if (bare := _HASH.sub("", key)) in stamps else key for key in keys] for keys in (old, new)
+        [bare if (bare := BUILD_HASH.sub("", key)) in stamps else key for key in keys] for keys in (old, new)
     )
     return old, new
 

@@ -21,6 +21,7 @@ _BLOCK_TAG = re.compile(
     r"(?:!DOCTYPE|\?xml)[^>\n]*+>?|/?$)",
     re.MULTILINE,
 )
+BUILD_HASH = re.compile(r"\b(?=\d*+[a-f])[0-9a-f]{7,40}\b")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _COMMON_ENTITIES = (("&#160;", " "), ("&nbsp;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", '"'))
 _TARGET = re.compile(r"""href="((?:https?|mailto):[^"]*+)"|(?:src="|; ?url=)([^"?]*+)""")
@@ -33,10 +34,14 @@ def readable(lines: str) -> str:
     text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", lines))
     for entity, character in _COMMON_ENTITIES:
         text = text.replace(entity, character)
-    return _ENTITY.sub(unescape_entity, text)
+    return unescape_entities(text)
 
 
-def unescape_entity(entity: re.Match[str]) -> str:
+def unescape_entities(text: str) -> str:
+    return _ENTITY.sub(_unescape_entity, text) if "&" in text else text
+
+
+def _unescape_entity(entity: re.Match[str]) -> str:
     # Without this check, `&notify;` in a decoded listing would be read as `&not` and `ify;`.
     known = entity[0][1] == "#" or entity[0][1:] in html.entities.html5
     return html.unescape(entity[0]).replace("\n", " ") if known else entity[0]

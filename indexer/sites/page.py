@@ -6,11 +6,10 @@ from itertools import compress, islice, takewhile
 
 from indexer.diff.net_lines import changed_lines
 from indexer.model import CLIP, FileChange, Role
-from indexer.sites.markup import link_targets, readable
+from indexer.sites.markup import BUILD_HASH, link_targets, readable
 from indexer.sites.recognise import HTML, MARKUP, Origin
 from indexer.sites.rules import Action
 
-_HASH = re.compile(r"\b(?=\d*+[a-f])[0-9a-f]{7,40}\b")
 _LONGEST_SCRIPT = 60
 
 
@@ -127,8 +126,8 @@ def without_markers(lines: list[str]) -> str:
 
 def _without_build_hashes(keys: list[str], revision: str) -> list[str]:
     """Only on the lines that name this build, and on those that named the last one in the same words."""
-    stamps = {_HASH.sub("", key) for key in keys if revision in key}
-    bare = _HASH.sub("", "\n".join(keys)).split("\n")
+    stamps = {BUILD_HASH.sub("", key) for key in keys if revision in key}
+    bare = BUILD_HASH.sub("", "\n".join(keys)).split("\n")
     return [stamp if stamp in stamps else key for key, stamp in zip(keys, bare, strict=True)]
 
 

@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple
 from zlib import crc32
 
-from indexer.sites.markup import unescape_entity
+from indexer.sites.markup import unescape_entities
 
 _INLINE = (
     "a|abbr|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|ins|kbd|mark|nobr|q|s|samp|small|span|strike|strong"
@@ -56,7 +56,6 @@ _SOURCE_LINK = re.compile(r"https://\S+/(?:edit|blob|raw)/")
 _SOURCE_LINK_WORDS = re.compile(r"(?:edit|improve|view source)\b.{0,40}|\[?source\]?|", re.IGNORECASE)
 _INLINE_TAG = re.compile(rf"</?(?:{_INLINE}){_REST_OF_TAG}", _FLAGS)
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK}){_REST_OF_TAG}", _FLAGS)
-_ENTITY = re.compile(r"&#?\w{1,30};")
 
 # Control codes stand for what the tags meant, once those are gone.
 _BREAK, _OPENS_FRAME, _CLOSES_FRAME, _IS_FRAME = "\x01\x02\x03\x04"
@@ -148,9 +147,7 @@ def _as_paragraphs(text: str) -> list[Paragraph]:
         targets = tuple(_LINKS.findall(piece)) if _LINK in piece else ()
         indent = " " * (len(piece) - len(piece.lstrip(_INDENT)))
         words = _CODES.sub("", _LINKS.sub("", piece) if targets else piece)
-        words = " ".join(
-            (_ENTITY.sub(unescape_entity, words) if "&" in words else words).replace("\u200b", "").split()
-        )
+        words = " ".join(unescape_entities(words).replace("\u200b", "").split())
         words = words.strip("| ") if _IN_LISTING not in piece else words
         if words or targets:
             is_in_frame = depth > 0 or is_marked or _only_links_to_source(words, targets)

@@ -10,6 +10,7 @@ from indexer.diff.gitlog import (
     announced_if_bare,
     author_name,
     find_hashes,
+    in_push_order,
     parse_log,
     split_entry,
     split_message,
@@ -56,7 +57,7 @@ def parse(mail: Mail) -> list[Commit] | None:
     )
     pushed = _as_pushed(mail, {"link": next(link_below, "")} | head.fields)
     if len(LOG_ENTRY.findall(f"\n{text}")) > 1 and head.rest.startswith("    "):
-        commits = _in_order(parse_log(pushed, f"\n{text}", damage))
+        commits = in_push_order(parse_log(pushed, f"\n{text}", damage))
     else:
         if _LATER_HEAD.search(text.partition("\ndiff --")[2]):
             return None  # its diff would pass for the first commit's
@@ -77,11 +78,7 @@ def _parse_bare_log(mail: Mail, text: str, damage: Damage) -> list[Commit] | Non
     has_heading = any(line.endswith(":") for line in above)
     if not has_heading or not all(_LOG_HEADING.fullmatch(line) or diffstat.parse_row(line) for line in above):
         return None
-    return _in_order(parse_log(_as_pushed(mail, {}), text, damage))
-
-
-def _in_order(newest_first: Sequence[Commit]) -> list[Commit]:
-    return [commit._replace(position=at) for at, commit in enumerate(reversed(newest_first), 1)]
+    return in_push_order(parse_log(_as_pushed(mail, {}), text, damage))
 
 
 def _as_pushed(mail: Mail, fields: dict[str, str]) -> Commit:

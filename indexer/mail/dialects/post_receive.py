@@ -3,7 +3,7 @@
 import re
 
 from indexer.diff.diffstat import parse_rows
-from indexer.diff.gitlog import parse_log, summary_files
+from indexer.diff.gitlog import in_push_order, parse_log, summary_files
 from indexer.diff.parse import FILE_START, Damage, parse_diff
 from indexer.mail.dialects.footers import without_footer
 from indexer.mail.dialects.push_table import PushRow, find_rows, ref_name, with_rows
@@ -40,7 +40,7 @@ def parse(mail: Mail) -> list[Report] | None:
     pushed = Commit(project, "", 0, branches=(ref,), extent=Extent.ANNOUNCED)
     is_deleted = any(row.verb == "was" for row in rows)  # its log only repeats the last commit
     newest_first = _joined(pushed, rows, [] if is_deleted else parse_log(pushed, log, damage))
-    commits = [commit._replace(position=at) for at, commit in enumerate(reversed(newest_first), 1)]
+    commits = in_push_order(newest_first)
     commits = _with_summary(commits, rows, "".join(summary) if rest else text, damage)
     gained = [PushRow("via", commit.hash, "") for commit in commits]
     return [*commits, with_rows(push, [row for row in rows if row.verb != "via"] + gained)]
