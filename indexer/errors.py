@@ -1,5 +1,8 @@
 """Failures that a user can act on. Each message is one line that says what to do."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class DsearchError(Exception):
     """Base of every error that dsearch raises on purpose."""
@@ -39,3 +42,14 @@ class LimitExceeded(DsearchError):
 
 class BadQuery(DsearchError):
     """A query or filter cannot be understood."""
+
+
+@contextmanager
+def damage_as_error() -> Iterator[None]:
+    """Bytes that rotted in place, where no checksum was due, make decoders raise anything."""
+    try:
+        yield
+    except MemoryError, IndexUnusable:
+        raise
+    except Exception as error:
+        raise IndexUnusable(f"a file of the index cannot be read ({error})") from error

@@ -1,6 +1,6 @@
 """The values that parsers produce and searches judge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
@@ -234,7 +234,7 @@ class Commit(NamedTuple):
     release: str = ""
     discarded: bool = False
     """Later pushes decide these two, so a search sets them. The index never holds them."""
-    files: tuple[FileChange, ...] = ()
+    files: Sequence[FileChange] = ()
 
     @property
     def order(self) -> tuple[int, int, int, str, str, int]:
@@ -259,7 +259,7 @@ class Commit(NamedTuple):
         return bool(self.built_from) or not set(self.branches).isdisjoint(SITE_BRANCHES)
 
     @property
-    def own_files(self) -> tuple[FileChange, ...]:
+    def own_files(self) -> Sequence[FileChange]:
         """Without a merge's diffstat, whose files have the merged commits' own mails."""
         if self.is_merge:
             return tuple(file for file in self.files if file.status != Status.LISTED)

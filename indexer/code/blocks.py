@@ -48,6 +48,13 @@ class Blocks:
             closed = self.open.pop()
         return closed
 
+    def body_indent(self) -> tuple[str, ...]:
+        """What the lines of a function's body start with, if one is open. Most lines need no other look."""
+        block = self.open[-1]
+        if block.holds is not Holds.CODE:
+            return ()
+        return " " * (block.indent + 1), "\t" * (block.indent // _USUAL_STEP + 1)
+
     def parent(self, indent: int) -> OpenBlock:
         block = self.open[-1]
         if not block.is_before_gap or block.holds == Holds.CODE:

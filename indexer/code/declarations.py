@@ -145,4 +145,4 @@ def _indent_step(lines: Sequence[str]) -> int | None:
             steps[indent_of(first[1:]) - indent_of(second[1:])] += 1
     if steps[2] or steps[4]:
         return 2 if steps[2] > steps[4] else 4
-    return 2 if any(re.match(_INDENTED_BY_TWO, line) for line in lines) else None
+    return 2 if any(map(re.compile(_INDENTED_BY_TWO).match, lines)) else None

@@ -229,15 +229,17 @@ _LANGUAGES = (
 )
 _BY_ENDING = {ending: language for language in _LANGUAGES for ending in language.endings.split()}
 _UNKNOWN = Language("", RuleTable())
+_REMEMBERED_PATHS = 4096
 
 
-@lru_cache(maxsize=1)  # lines come file by file
+@lru_cache(_REMEMBERED_PATHS)
 def language_of(path: str) -> Language:
     if ".rst." in path:
         path = path.removesuffix(".txt")  # Sphinx publishes a page's source under such a name
     return _BY_ENDING.get(path.rpartition(".")[2].lower(), _UNKNOWN)
 
 
+@lru_cache(_REMEMBERED_PATHS)
 def module_of(path: str) -> tuple[str, ...]:
     """What the path puts before the names in the file: `python/tvm/te/tag.py` gives tvm, te, tag."""
     module = language_of(path).module

@@ -9,15 +9,17 @@ _QUOTES = '"""'
 # """Turns the gear, or: text = """
 _OPENS_DOCSTRING = r'[ \t]*[rbfu]*"""[^\s)\],.]|.*[=(,] *[rbfu]*"""'
 # An underline, an example, `:param steps:`, `steps : int`, or a capital and four words
-_SENTENCE = r"[ \t]*(?:-{4,}|>>> .*|:\w+ \w+:.*|\w+ : \w.*|[A-Z][a-z]*(?: [\w,`'-]+){3}.*)$"
+_SENTENCE = r"(?m)^[ \t]*+(?:-{4,}|>>> .*|:\w+ \w+:.*|\w+ : \w.*|[A-Z][a-z]*(?: [\w,`'-]+){3}.*)$"
+_CODE = r"(?m)^[^\S\n]*+(?:def |class |return |self\.)"
 # Gear driver, or :param steps:
 _STARTS_AS_TEXT = r"[ \t]*(?:[A-Z][\w-]*(?: \w|\.?$)|:\w)"
 
 
 def blank_prose(language: Language, lines: Sequence[str], is_fragment: bool) -> list[str]:
     """Line for line. A string leaves `""` where it began. A fragment can begin inside a comment or string."""
-    opening = _lost_opening(language, lines) if is_fragment else ""
-    blanked = re.sub(language.prose, _blank, opening + "\n".join(lines))
+    text = "\n".join(lines)
+    opening = _lost_opening(language, text) if is_fragment else ""
+    blanked = re.sub(language.prose, _blank, opening + text)
     if opening:
         blanked = blanked.removeprefix('""')
     return [line.rstrip(" \t\r\0") for line in blanked.split("\n")]
@@ -32,11 +34,11 @@ def _blank(found: re.Match[str]) -> str:
     return ("" if is_comment else '""') + "\n" * prose.count("\n") + ("" if is_comment else ")")
 
 
-def _lost_opening(language: Language, lines: Sequence[str]) -> str:
+def _lost_opening(language: Language, text: str) -> str:
     if re.match(language.prose, "/*"):
-        return "/*" if _starts_in_comment("\n".join(lines)) else ""
+        return "/*" if _starts_in_comment(text) else ""
     if re.fullmatch(language.prose, '"""\n"""'):
-        return _QUOTES if _starts_in_docstring(lines) else ""
+        return _QUOTES if _starts_in_docstring(text) else ""
     return ""
 
 
@@ -45,9 +47,10 @@ def _starts_in_comment(text: str) -> bool:
     return bool(closing) and "/*" not in before and '"' not in before.rpartition("\n")[2]
 
 
-def _starts_in_docstring(lines: Sequence[str]) -> bool:
+def _starts_in_docstring(text: str) -> bool:
     """The same quotes open and close, so what stands around the first of them has to tell."""
     previous = ""
+    lines = text.split("\n") if _QUOTES in text else []
     for at, line in enumerate(lines):
         if _QUOTES in line:
             if line.count(_QUOTES) > 1 or re.match(_OPENS_DOCSTRING, line):
@@ -58,8 +61,4 @@ def _starts_in_docstring(lines: Sequence[str]) -> bool:
             opens = previous.endswith((":", "(", ",", "\\")) or re.match(_STARTS_AS_TEXT, following)
             return not opens and not previous.startswith("#")
         previous = line.strip() or previous
-    return any(re.match(_SENTENCE, line) for line in lines) and not any(map(_is_code, lines))
-
-
-def _is_code(line: str) -> bool:
-    return line.lstrip().startswith(("def ", "class ", "return ", "self."))
+    return not re.search(_CODE, text) and bool(re.search(_SENTENCE, text))

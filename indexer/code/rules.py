@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, StrEnum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -95,6 +95,7 @@ class Matched(NamedTuple):
         return (*self.owners, self.name) if self.name else ()
 
 
+_REMEMBERED_LINES = 20_000
 _LONGEST_LINE = 400
 """Longer lines are data. They are not tried, which bounds the time that any pattern takes on a line."""
 
@@ -121,8 +122,10 @@ class RuleTable:
         self.rules = rules
         self.code_heading = code_heading
         self._statement = statement
+        # A line is met again on the diff's other side, and in each version of its file.
+        self.match = lru_cache(_REMEMBERED_LINES)(self._match)
 
-    def match(self, line: str) -> Matched | None:
+    def _match(self, line: str) -> Matched | None:
         found = self._for_line.match(line)
         return self._read(found) if found else None
 

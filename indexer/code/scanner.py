@@ -73,6 +73,7 @@ class Scanner:
         codes = blank_prose(self._language, lines, self._has_gap)
         previous = ""
         in_directive = False
+        body_indent = () if self._is_stripped else self._blocks.body_indent()
         for number, written, indented in zip(numbers, lines, codes, strict=False):
             code = indented.lstrip()
             if in_directive or code.startswith("#"):
@@ -81,11 +82,9 @@ class Scanner:
                 in_directive = code.endswith("\\")
                 previous = code if code.startswith("#ifndef") else ""
             elif code:
-                indent = indent_of(indented)
-                innermost = self._blocks.open[-1]
-                is_in_code = innermost.holds is Holds.CODE and indent > innermost.indent
-                if (self._is_stripped or not is_in_code) and not is_neutral(code):
-                    self._read_line(_Line(number, written, code, indent, previous))
+                if not (indented.startswith(body_indent) or is_neutral(code)):
+                    self._read_line(_Line(number, written, code, indent_of(indented), previous))
+                    body_indent = self._blocks.body_indent()
                 if self._has_namespaces and ("{" in code or "}" in code):
                     self._namespaces.count_braces(code, written)
                 previous = code

@@ -1,11 +1,9 @@
-"""A commit as an index holds it: one packed value, a few numbers, and the terms that find it."""
+"""What an index holds beside a packed commit: a few numbers, and the terms that find it."""
 
-import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from io import BytesIO
 from itertools import chain, compress, starmap
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from indexer.code.declarations import Kind, candidate_names
 from indexer.code.languages import is_test
@@ -31,21 +29,15 @@ from indexer.model import (
     Mark,
     Provenance,
     Rendering,
-    SharedEdit,
     Status,
     is_revision,
     path_ending,
 )
 from indexer.references import find_references
-from indexer.store.packing import pack
 
 WHOLE, ANNOUNCED = -1, -2
 NOISE_RULES_FAILED, CLIPPED, STRIPPED, REWRITTEN, IN_DOUBT, MAYBE_SHALLOW = 1, 2, 4, 8, 16, 32
 """A clone can repair all but the first, so a greater sum than that means an incomplete commit."""
-_HUNKS, _RENDERING = map(FileChange._fields.index, ("hunks", "rendering"))
-_TUPLES_OF_FILE = [place for place, default in enumerate(FileChange("")) if isinstance(default, tuple)]
-_DEFAULTS = Commit._field_defaults
-_to_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
 _CHANGED_LINE = re.compile(r"\n[-+].*")
 _NOISE_MARKS = frozenset({Mark.CANCELLED.value, Mark.REARRANGED.value})
 _CHANGE_MARKS = frozenset(mark.value for mark in Mark) - _NOISE_MARKS - {Mark.CONTEXT.value}
@@ -211,52 +203,3 @@ def _lines_marked(file: FileChange, rendering: Rendering, marks: frozenset[str])
     wanted = list(map(marks.__contains__, rendering.marks))
     parts = "<".join(compress(file.compared_hunks.split("\n"), wanted)).split("<")
     return chain(parts, compress(rendering.text.split("\n"), wanted))
-
-
-def _as_tuples(fields: dict[str, Any]) -> dict[str, Any]:
-    """JSON turns tuples into lists."""
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
-
-
-def pack_commit(commit: Commit) -> bytes:
-    """A line of JSON, then the long texts, which JSON would only slow down.
-
-    The JSON has each long text's size in its place. Files are lists of their fields, since there are many.
-    """
-    texts: list[bytes] = []
-
-    def set_aside(text: str) -> int:
-        texts.append(text.encode())
-        return len(texts[-1])
-
-    files = []
-    for file in commit.files:
-        fields: list[object] = list(file)
-        fields[_HUNKS] = set_aside(file.hunks)
-        if rendering := file.rendering:
-            sizes = {"text": set_aside(rendering.text), "hunks": set_aside(rendering.hunks)}
-            fields[_RENDERING] = rendering._asdict() | sizes
-        files.append(fields)
-    stated = {name: value for name, value in commit._asdict().items() if value != _DEFAULTS.get(name)}
-    return pack(b"".join([_to_json({**stated, "files": files}).encode(), b"\n", *texts]))
-
-
-def decode_commit(unpacked: bytes) -> Commit:
-    """Each text is decoded apart: one emoji would make the whole take four times the memory."""
-    texts = BytesIO(unpacked)
-    commit = json.loads(texts.readline())
-    files = []
-    for fields in commit["files"]:
-        fields[_HUNKS] = texts.read(fields[_HUNKS]).decode()
-        if rendering := fields[_RENDERING]:
-            for name in ("text", "hunks"):
-                rendering[name] = texts.read(rendering[name]).decode()
-            rendering["declared"] = {int(line): name for line, name in rendering["declared"].items()}
-            fields[_RENDERING] = Rendering(**rendering)
-        for place in _TUPLES_OF_FILE:
-            fields[place] = tuple(fields[place])
-        files.append(FileChange._make(fields))
-    commit["files"] = files
-    if "sitewide" in commit:
-        commit["sitewide"] = list(map(SharedEdit._make, commit["sitewide"]))
-    return Commit(**_as_tuples(commit))

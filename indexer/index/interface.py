@@ -9,7 +9,7 @@ from indexer.lineage.table import Lineage
 from indexer.model import Commit, is_revision
 from indexer.store.crawl_state import SourceStatus
 
-VERSION = 5
+VERSION = 6
 """Raise it with any change to parsing, noise rules, terms or layout: older indexes are then rebuilt."""
 HASH_PREFIX = 7
 _MOST_EXAMPLES = 5
@@ -74,8 +74,14 @@ def declared_term(name: str, path: str, kind: str) -> str:
     return f"{fold(name)}\t{path}\t{kind}"
 
 
+def declared_place(term: str) -> tuple[str, str]:
+    """The path and the kind in a `declared_term`."""
+    path, _, kind = term.partition("\t")[2].rpartition("\t")
+    return path, kind
+
+
 Prefilter = Callable[[bytes], object]
-"""A quick test on a commit's whole text, as UTF-8. When false, the commit is not even decoded."""
+"""A quick test on the UTF-8 of a few whole files, or of a message. A commit is decoded if any part passes."""
 AnyOf = Collection[tuple[Field, str]]
 
 

@@ -24,7 +24,7 @@ def pack(data: bytes | bytearray) -> bytes:
     return _contexts.compress(data)
 
 
-def unpack(data: bytes) -> bytes:
+def unpack(data: bytes | memoryview) -> bytes:
     # The library trusts this size: it allocates it, and for 0 reads no further.
     size = frame_content_size(data)
     if not 0 < size <= _LARGEST_BYTES and data != pack(b""):

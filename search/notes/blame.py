@@ -1,16 +1,26 @@
 """Finds the step of a file's life at which a name came, went or got its new signature."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import groupby
+from operator import is_none
+from typing import cast
 
 from indexer.code.declarations import candidate_names
 from indexer.model import Status
 from search.notes.surface import HEADER, Offer, read_surface
 from search.notes.texts import FileLife, FileStep
+from search.summary.file_text import Text
 from search.summary.names import Parts, name_of_file
 
+_UNSEEN = "\0\0"
+# Only what surely starts one. A label such as `public:` also stands at the margin.
+_OPENER = r"@|/\*[!*]|(?:async def|def|class|struct|template|fn|func|impl|pub|export) "
+_BEFORE_TOP_LEVEL = re.compile(rf"\n(?:{_UNSEEN})?\n(?={_OPENER})")
 _Surface = dict[Parts, Offer]
+_IsDone = Callable[[int], bool]
+"""Whether something has happened after so many steps."""
 
 
 class Blame:
@@ -18,7 +28,8 @@ class Blame:
 
     def __init__(self, life: FileLife) -> None:
         self._life = life
-        self._surfaces: dict[int, _Surface] = {}
+        self._blocks: dict[int, list[str]] = {}
+        self._surface = cache(_read_block)
 
     def of_end(self, offer: Offer) -> FileStep:
         steps = self._life.steps
@@ -26,14 +37,14 @@ class Blame:
             return steps[-1]
         if not offer.local:
             return next((step for step in steps if _ends_name(step, offer)), steps[-1])
-        return self._last_switch(offer, "-", lambda surface: offer.local not in surface)
+        return self._last_switch(offer, "-", lambda at: not self._find(offer, at))
 
     def of_start(self, offer: Offer) -> FileStep:
         if not offer.local:
             return next(
                 (step for step in self._life.steps if step.file.path == offer.path), self._life.steps[0]
             )
-        return self._last_switch(offer, "+", lambda surface: offer.local in surface)
+        return self._last_switch(offer, "+", lambda at: bool(self._find(offer, at)))
 
     def of_edit(self, old: Offer, new: Offer, has_happened: Callable[[Offer], bool]) -> FileStep:
         """`has_happened` says of the name, as it was at some time, whether it had the edit."""
@@ -42,8 +53,8 @@ class Blame:
         }
         places = [at for at, changed in enumerate(self._changed_words) if not words.isdisjoint(changed)]
 
-        def is_done(surface: _Surface) -> bool:
-            offer = surface.get(new.local) or surface.get(old.local)
+        def is_done(steps_done: int) -> bool:
+            offer = self._find(new, steps_done) or self._find(old, steps_done)
             return offer is not None and has_happened(offer)
 
         return self._first_where(places, is_done)
@@ -53,12 +64,13 @@ class Blame:
         steps = enumerate(self._life.steps)
         places = [at for at, step in steps if re.search(rf"\n\+.*(?:{mark})", step.file.hunks)]
 
-        def is_done(surface: _Surface) -> bool:
-            return offer.local in surface and bool(re.search(mark, surface[offer.local].preamble))
+        def is_done(steps_done: int) -> bool:
+            then = self._find(offer, steps_done)
+            return then is not None and bool(re.search(mark, then.preamble))
 
         return self._first_where(places, is_done)
 
-    def _last_switch(self, offer: Offer, side: str, is_done: Callable[[_Surface], bool]) -> FileStep:
+    def _last_switch(self, offer: Offer, side: str, is_done: _IsDone) -> FileStep:
         name = offer.local[-1]
         own = [at for at, names in enumerate(self._declared(side)) if name in names]
         if not own:  # what encloses it changed, or it moved to a private section
@@ -66,14 +78,12 @@ class Blame:
                 at for at, changed in enumerate(self._changed_words) if not changed.isdisjoint(offer.parts)
             ]
         for at in reversed(own[1:]):
-            if is_done(self._surface(at + 1)) and not is_done(self._surface(at)):
+            if is_done(at + 1) and not is_done(at):
                 return self._life.steps[at]
         return self._life.steps[own[0] if own else 0 if side == "+" else -1]
 
-    def _first_where(self, places: Sequence[int], is_done: Callable[[_Surface], bool]) -> FileStep:
-        found = next(
-            (at for at in places[:-1] if is_done(self._surface(at + 1))), places[-1] if places else -1
-        )
+    def _first_where(self, places: Sequence[int], is_done: _IsDone) -> FileStep:
+        found = next((at for at in places[:-1] if is_done(at + 1)), places[-1] if places else -1)
         return self._life.steps[found]
 
     def _declared(self, side: str) -> list[set[str]]:
@@ -93,16 +103,30 @@ class Blame:
         changed = ("".join(re.findall(r"\n[-+].*", file.hunks)) for _, file in self._life.steps)
         return [set(re.findall(r"\w+", text)) for text in changed]
 
-    def _surface(self, steps_done: int) -> _Surface:
-        if steps_done not in self._surfaces:
-            path = self._life.steps[max(steps_done - 1, 0)].file.path
-            offers = read_surface(path, self._versions[steps_done], is_for_users=False)
-            self._surfaces[steps_done] = {offer.local: offer for offer in offers}
-        return self._surfaces[steps_done]
+    def _find(self, offer: Offer, steps_done: int) -> Offer | None:
+        """The name as it was then. Only the top-level blocks that hold it are read, and each only once."""
+        path = self._life.steps[max(steps_done - 1, 0)].file.path
+        if steps_done not in self._blocks:
+            self._blocks[steps_done] = _top_level_blocks(self._versions[steps_done])
+        holding = (block for block in reversed(self._blocks[steps_done]) if offer.local[-1] in block)
+        return next(filter(None, (self._surface(path, block).get(offer.local) for block in holding)), None)
 
     @cached_property
-    def _versions(self) -> list[list[str | None]]:
+    def _versions(self) -> list[Text]:
         return list(self._life.versions())[::-1]
+
+
+def _top_level_blocks(text: Text) -> list[str]:
+    """A stretch of lines that no diff shows becomes one."""
+    lines: list[str] = []
+    for is_unseen, stretch in groupby(text, is_none):
+        lines += [_UNSEEN] if is_unseen else cast(Iterator[str], stretch)
+    return _BEFORE_TOP_LEVEL.split("\n".join(lines))
+
+
+def _read_block(path: str, block: str) -> _Surface:
+    text = [None if line == _UNSEEN else line for line in block.split("\n")]
+    return {offer.local: offer for offer in read_surface(path, text, is_for_users=False)}
 
 
 def _ends_name(step: FileStep, offer: Offer) -> bool:

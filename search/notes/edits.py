@@ -93,6 +93,7 @@ def find_edit_entries(matching: Matching, is_wanted: Callable[[str], bool]) -> I
             not old.local
             or Kind.IMPORT in (old.kind, new.kind)
             or (old.is_public != new.is_public and matching.forwarded.isdisjoint((old, old.parent)))
+            or not (old.is_shown and new.is_shown)
             or _is_untouched(old, new)
         ):
             continue
@@ -108,7 +109,7 @@ def find_edit_entries(matching: Matching, is_wanted: Callable[[str], bool]) -> I
     }
     sharing = defaultdict(list)
     for one in retyped:
-        for edit in one.edits:
+        for edit in sorted(one.edits):
             sharing[edit, one.old.is_public].append(one)
     repeated = {
         key: group for key, group in sharing.items() if len(group) >= FEWEST_REPEATS and _is_of_a_name(key[0])

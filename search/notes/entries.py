@@ -34,7 +34,7 @@ class NameEntries:
 
     def of_removals(self) -> Iterator[Entry]:
         matching = self._matching
-        gone = dict.fromkeys(offer for offer in matching.old if not self._survives(offer))
+        gone = dict.fromkeys(offer for offer in matching.old if offer.is_shown and not self._survives(offer))
         outermost = _under_outermost(gone, self._old_parent)
         renamed = [old for old, new in matching.pairs.items() if old.parts[-1] != new.parts[-1]]
         told = defaultdict(list)
@@ -66,7 +66,9 @@ class NameEntries:
             if self._survives(old) and old.is_public >= new.is_public
         }
         fresh = dict.fromkeys(
-            offer for offer in matching.new if offer not in kept and offer.kind != Kind.IMPORT
+            offer
+            for offer in matching.new
+            if offer not in kept and offer.kind != Kind.IMPORT and offer.is_shown
         )
         for offer, members in _under_outermost(fresh, self._new_parent).items():
             if not _only_overrides(offer):

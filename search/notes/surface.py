@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
 from pathlib import PurePosixPath
 
 from indexer.code.c_family import C
@@ -20,10 +19,11 @@ from indexer.code.languages import Language, language_of, module_of
 from search.notes.signature import CALLABLES, read_signature
 from search.notes.visibility import is_exported
 from search.summary.bindings import absolute_target
-from search.summary.file_text import Text
+from search.summary.file_text import Hint, Text
 from search.summary.names import Parts, name_of_file, spelled
 
 MODULE, HEADER, PROPERTY = "module", "header", "property"
+_FUNCTIONS = (*CALLABLES, PROPERTY)
 _IS_ABOVE = ("@", "*", "/", "#[", "template")
 _MOST_LINES_ABOVE = 40
 
@@ -43,6 +43,15 @@ class Offer:
     text: Text = field(default_factory=list)
     is_aliased: bool = False
     """It is public only under the name that a package gives it, which `parts` then is."""
+
+    @property
+    def is_shown(self) -> bool:
+        """False if only a hunk's header names it, which tells neither its signature nor when it came."""
+        if not self.declarations or not isinstance(line := self.text[self.declarations[0].line], Hint):
+            return True
+        following = self.text[self.declarations[0].line + 1 :][:1]
+        starts_in_parameters = language_of(self.path).starts_in_parameters
+        return bool(starts_in_parameters and any(starts_in_parameters(line, one or "") for one in following))
 
     @property
     def home(self) -> Parts:
@@ -113,9 +122,7 @@ def read_surface(path: str, text: Text, *, is_for_users: bool, is_stripped: bool
         known = offers.get((found.namespace, local))
         if not known or _gives_way(known, offer):
             offers[found.namespace, local] = offer
-        elif (known.kind in (*CALLABLES, PROPERTY)) == (
-            found.kind in CALLABLES
-        ) and found.kind != Kind.IMPORT:
+        elif _is_overload(known, offer):
             known.declarations.append(found)
             known.is_public |= offer.is_public
     stem = PurePosixPath(path).stem
@@ -126,10 +133,17 @@ def read_surface(path: str, text: Text, *, is_for_users: bool, is_stripped: bool
     return [*filter(None, [file]), *offers.values()]
 
 
+def _is_overload(known: Offer, other: Offer) -> bool:
+    are_alike = (known.kind in _FUNCTIONS) == (other.kind in _FUNCTIONS)
+    return are_alike and other.kind != Kind.IMPORT and other.is_shown
+
+
 def _gives_way(known: Offer, other: Offer) -> bool:
     """A private field does to the method of its name, and an import to a definition, if not to a fallback."""
     if known.kind in CALLABLES and re.search(r"^\s*@(?:\w+\.)?overload\b", known.preamble, re.MULTILINE):
         return True  # Python's overloads only describe the one function that follows
+    if not known.is_shown:
+        return other.is_shown
     if known.kind == Kind.IMPORT:
         return other.kind not in (Kind.IMPORT, Kind.VARIABLE)
     return known.kind != other.kind and other.is_public > known.is_public
@@ -146,7 +160,7 @@ def _of_file(path: str, language: Language, is_for_users: bool, text: Text) -> O
 
 
 def _declarations(path: str, text: Text, is_stripped: bool) -> list[Declaration]:
-    if None not in text and not is_stripped:
+    if set(map(type, text)) <= {str} and not is_stripped:
         return declarations_in_file(path, [line or "" for line in text])
     numbers, lines = [], []
     for at, line in _as_hunks(text):
@@ -176,17 +190,23 @@ def _naming(text: Text, declarations: list[Declaration]) -> Iterator[Declaration
 
 
 def _as_hunks(text: Text) -> Iterator[tuple[int, str]]:
-    """The known stretches, each with its line's number. The first line of one may be only git's heading."""
-    heading = ""
-    for is_known, group in groupby(enumerate(text), key=lambda entry: entry[1] is not None):
-        starts_hunk = is_known
-        for at, line in group if is_known else ():
-            is_top = bool(line) and (line or "")[0].isalpha()
-            if starts_hunk:
+    """The known stretches, each with its line's number."""
+    hints: set[str] = set()
+    heading, is_after_gap = "", True
+    for at, line in enumerate(text):
+        if line is None:
+            is_after_gap = True
+            continue
+        is_hint = type(line) is Hint
+        if not (is_hint and line in hints):
+            if is_after_gap or is_hint:
                 yield at, f"@@ -{at + 1},1 +{at + 1},1 @@ {heading}"
-            starts_hunk = starts_hunk and is_top and at > 0 and text[at - 1] is None
-            heading = (line or "") if is_top else heading
             yield at, f"+{line}"
+        if is_hint:
+            hints.add(line)
+        is_after_gap = is_hint
+        if line[:1].isalpha():
+            heading = line
 
 
 def _is_exported(offer: Offer, found: Declaration) -> bool:

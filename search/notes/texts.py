@@ -12,14 +12,15 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from indexer.index.interface import Field, Selection
+from indexer.index.packed_commit import files_at
 from indexer.model import Commit, FileChange, Status
 from search.summary.file_history import blob_key
-from search.summary.file_text import Text, patch, rebase
+from search.summary.file_text import Hint, Text, patch, rebase
 
 EarlierCommits = Callable[[Selection], Iterable[Commit]]
 """Gives those of a selection that lie before the period, newest first."""
 
-_HEADER = re.compile(r"@@ -(\S+) \+(\S+) @@")
+_HEADER = re.compile(r"@@ -(\S+) \+(\S+) @@.*")
 _MERGE_HEADER = "@@@"
 _OPPOSITE = {"+": "-", "-": "+"}
 
@@ -45,6 +46,8 @@ class FileLife:
     _blobs: set[str] = field(default_factory=set)
     _blob: str = ""
     """That of the text, unless it mixes branches."""
+    _is_aligned: bool = True
+    """Each line is at its true number, since no diff was missing."""
     _rebased: set[FileChange] = field(default_factory=set)
 
     def has_step_in(self, commit: Commit) -> bool:
@@ -60,33 +63,41 @@ class FileLife:
         blob = first or next((file.new_blob for file in reversed(diffs) if file.new_blob), "")
         chain = _chain_to(blob, diffs) if blob else diffs
         self._apply_all(chain, [])
-        if len(chain) < len(diffs) and not _has_hash(self.text, blob):
+        is_whole = _has_hash(self.text, blob)
+        if len(chain) < len(diffs) and not is_whole:
             self._apply_all(diffs, [])
-            if not _has_hash(self.text, blob):
+            if not (is_whole := _has_hash(self.text, blob)):
                 self._apply_all(chain, _namespaces_of(self.text))
         self._blob, self._blobs = blob_key(blob), {blob_key(blob)} - {""}
-        self._start = self.text if _has_hash(self.text, blob) else None
+        self._is_aligned |= is_whole
+        self._start = self.text if is_whole else None
 
     def _apply_all(self, diffs: list[FileChange], text: Text) -> None:
-        self.text, self._blobs = text, set()
+        self.text, self._blobs, self._blob, self._is_aligned = text, set(), "", True
         for file in diffs:
             self.apply(file, [] if file.status == Status.ADDED and not file.copied_from else self.text)
 
     def apply(self, file: FileChange, base: Text) -> None:
         """A merge has no diff, so the diffs of all branches go into one text."""
         old_blob, lines = blob_key(file.old_blob), file.hunks.split("\n")
-        if file.hunks.startswith(_MERGE_HEADER):
+        is_merge = file.hunks.startswith(_MERGE_HEADER)
+        follows = not file.hunks or (bool(old_blob) and self._blob in ("", old_blob))
+        self._is_aligned = not is_merge and (not base or (self._is_aligned and follows))
+        if is_merge:
             self.text, self._blob = patch(base, _result_of_merge(lines)).new, blob_key(file.new_blob)
         elif (
             file.status in (Status.ADDED, Status.REMOVED)
             or old_blob == self._blob
             or old_blob not in self._blobs
         ):
-            self.text = [] if file.status == Status.REMOVED else patch(base, lines).new
+            self.text = (
+                [] if file.status == Status.REMOVED else patch(base, lines, is_aligned=self._is_aligned).new
+            )
             self._blob = blob_key(file.new_blob) or self._blob
         else:
             self.text, self._blob = rebase(base, lines), ""
             self._rebased.add(file)
+        self._is_aligned &= file.complete
         self._blobs.update(filter(None, (old_blob, blob_key(file.new_blob))))
 
     def versions(self) -> Iterator[Text]:
@@ -99,7 +110,11 @@ class FileLife:
             elif file in self._rebased:
                 text = rebase(text, _undoing(file.hunks))
             else:
-                text = [] if file.status == Status.ADDED else patch(text, _undoing(file.hunks)).new
+                text = (
+                    []
+                    if file.status == Status.ADDED
+                    else patch(text, _undoing(file.hunks), is_aligned=self._is_aligned).new
+                )
             yield text
 
     def old_text(self) -> Text:
@@ -168,8 +183,9 @@ def _earlier_diffs(lives: list[FileLife], earlier: EarlierCommits) -> dict[FileL
         waiting.setdefault((life.repo, life.old_path), []).append((life, None))
     while waiting:
         followed, waiting = waiting, {}
-        for commit in earlier(Selection([{(Field.PATH, path) for _, path in followed}])):
-            for file in commit.own_files:
+        paths = {path for _, path in followed}
+        for commit in earlier(Selection([{(Field.PATH, path) for path in paths}])):
+            for file in files_at(commit, paths).values():
                 key = commit.repo, file.path
                 if key not in followed:
                     continue
@@ -210,7 +226,9 @@ def _namespaces_of(text: Text) -> Text:
     """The lines that open them at the top of a header. They hardly ever change, and every name needs them."""
     opening = list(takewhile(lambda line: not (line or "").startswith(("class ", "struct ", "}")), text))
     places = [at for at, line in enumerate(opening) if re.match(r"namespace [\w:]+ \{$", line or "")]
-    return [line if at in places else None for at, line in enumerate(opening[: max(places, default=-1) + 1])]
+    return [
+        Hint(line) if at in places else None for at, line in enumerate(opening[: max(places, default=-1) + 1])
+    ]
 
 
 def _result_of_merge(lines: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from indexer.code.declarations import HIDDEN, Declaration, Kind
 from indexer.code.languages import language_of, module_of
+from search.summary.file_text import Hint
 from search.verdicts.lines import Lines
 
 _ACCESS_LABEL = re.compile(r"(\s*)(public|protected|private)(?: \w+)? ?:(?!:)")
@@ -72,7 +73,7 @@ def _is_private_member(text: Sequence[str | None], found: Declaration, enclosing
             return False
         if ":" in above and (label := _ACCESS_LABEL.match(above)) and len(label[1]) <= indent:
             return label[2] == "private"
-    if not enclosing or enclosing.kind != Kind.CLASS:
+    if not enclosing or enclosing.kind != Kind.CLASS or isinstance(text[enclosing.line], Hint):
         return False
     before_name = (text[enclosing.line] or "").partition(f" {enclosing.name}")[0]
     return "class" in before_name.rpartition(">")[2].split()

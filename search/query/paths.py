@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from indexer.index.interface import EARLIEST, LATEST, MOST_PATHS, AnyOf, Field, Index, Selection
+from indexer.index.packed_commit import files_at
 from indexer.index.words import fold
 from indexer.model import SHORTENED, Commit, Status, path_ending
 from search.query.repositories import Repositories
@@ -39,21 +40,24 @@ class PathLookup:
         self._repositories = repositories
         self.paths = paths
         self._aliases: _Aliases = {}
+        self._all_paths = set(paths)
         fresh = self.paths
         while fresh:
             found = self._follow_renames(fresh)
             self._aliases |= found
             fresh = {path for _, path in found}
+            self._all_paths |= fresh
 
     def groups(self, *, noise: bool) -> Sequence[AnyOf]:
-        paths = self.paths | {path for _, path in self._aliases}
+        paths = self._all_paths
         if len(paths) > MOST_PATHS and all(endings := set(map(path_ending, paths))):
             return [[(Field.ENDING, ending) for ending in endings]]
         return [[(Field.PATH, path) for path in paths]]
 
     def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
-        listed = {file.path for file in commit.files if file.status == Status.REMOVED}
-        for at, file in enumerate(commit.own_files):
+        files = files_at(commit, self._all_paths)
+        listed = {file.path for file in files.values() if file.status == Status.REMOVED}
+        for at, file in files.items():
             # Subversion lists the old path too, as deleted.
             if file.old_path in self.paths and file.old_path not in listed and file.path not in self.paths:
                 finding = judge_file(file)
@@ -72,7 +76,7 @@ class PathLookup:
         found: _Aliases = defaultdict(_Span)
         for commit in _renaming(self._index, paths):
             repo = self._repositories.of(commit)
-            for file in commit.own_files:
+            for file in files_at(commit, self._all_paths).values():
                 if file.old_path and self._names(commit, file.path):
                     span = found[repo, file.old_path]
                     found[repo, file.old_path] = span._replace(until=max(span.until, commit.date))

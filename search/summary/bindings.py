@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from indexer.code.languages import module_of
 from indexer.index.interface import Field, Selection
+from indexer.index.packed_commit import files_at
 from indexer.index.words import split_name
 from indexer.model import Commit
 from search.summary.main_line import MainLine
@@ -49,7 +50,7 @@ def find_star_imports(main_line: MainLine, path: str) -> list[StarImport]:
     selection = Selection([[(Field.PATH, path)]])
     for commit in main_line.commits(selection, oldest_first=True, prefilter=lambda text: b"import *" in text):
         repo = main_line.repo(commit)
-        hunks = "\n".join(file.hunks for file in commit.own_files if file.path == path)
+        hunks = "\n".join(file.hunks for file in files_at(commit, {path}).values() if file.path == path)
         signs = defaultdict(set)
         for sign, target in _STAR_IMPORT.findall(hunks):
             signs[absolute_target(path, target)].add(sign)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from indexer.code.declarations import HIDDEN, Declaration, Kind
 from indexer.code.languages import module_of
@@ -38,7 +38,7 @@ class Definition:
         return (*module_of(self.path), *found.namespace, *found.scope, found.name)
 
     def is_declared_by(self, found: Declaration) -> bool:
-        return found.name == self.declaration.name and fits(self.declaration.scope, found.scope)
+        return _is_same(self.declaration, found)
 
     def learn(self, found: Declaration) -> None:
         """A hunk may show less of what encloses it than an earlier one did."""
@@ -116,12 +116,12 @@ class Replay:
         old = [found for found in edit.old if definition.is_declared_by(found)]
         overlooked = edit.overlooked(definition.declaration, "-") if not old else []
         old += [found for found in overlooked if edit.signature(found) in definition.signatures]
-        renamed = replace(definition, declaration=_with_renames(definition.declaration, edit, old))
-        new = [found for found in unclaimed if renamed.is_declared_by(found)]
+        renamed = _with_renames(definition.declaration, edit, old)
+        new = [found for found in unclaimed if _is_same(renamed, found)]
         unclaimed[:] = [found for found in unclaimed if found not in new]
         if old and not new:
             lines = {edit.lines.written(found.line).partition("(")[0] for found in old}  # with their indent
-            overlooked = edit.overlooked(renamed.declaration, "+")
+            overlooked = edit.overlooked(renamed, "+")
             new = [found for found in overlooked if edit.lines.written(found.line).partition("(")[0] in lines]
         signatures = _after(definition.signatures, old, new, edit)
         # An import's line also changes for the names beside it.
@@ -131,8 +131,8 @@ class Replay:
         if edit.file.status == Status.REMOVED or (old and not signatures):
             return None
         following = definition
-        if path != definition.path or renamed.declaration != definition.declaration:
-            following = self._start(definition.repo, path, renamed.declaration, commit)
+        if path != definition.path or renamed != definition.declaration:
+            following = self._start(definition.repo, path, renamed, commit)
             following.doubts = list(definition.doubts)
             following.predecessor = None if edit.file.copied_from else definition
             following.note_lines(commit, edit, new)
@@ -174,6 +174,10 @@ class Replay:
                     definition.doubts.append(Doubt(commit, file))
 
 
+def _is_same(known: Declaration, found: Declaration) -> bool:
+    return found.name == known.name and fits(known.scope, found.scope)
+
+
 def _declared_by(definitions: list[Definition], found: Declaration) -> Definition | None:
     fitting = [definition for definition in definitions if definition.is_declared_by(found)]
     return max(fitting, key=lambda definition: definition.declaration.scope == found.scope, default=None)
@@ -188,6 +192,8 @@ def _with_renames(known: Declaration, edit: Edit, old: list[Declaration]) -> Dec
     if not old and (scope := edit.regrouped(known)):
         return known._replace(scope=scope)
     renames = edit.new_names_of((*known.namespace, *known.scope))
+    if not renames:
+        return known
     if any(fits(known.scope, found.scope) for found in edit.new):
         renames = {old_name: name for old_name, name in renames.items() if old_name not in known.scope}
     scope, namespace = (
@@ -200,6 +206,8 @@ def _after(
     signatures: Counter[str], old: list[Declaration], new: list[Declaration], edit: Edit
 ) -> Counter[str]:
     """The overloads that are left after the diff."""
+    if not old and not new:
+        return signatures.copy()
     left = signatures.copy() or Counter(map(edit.signature, old))
     for signature in map(edit.signature, old):
         if not left[signature]:  # a diff that is missing may have changed it

@@ -23,6 +23,7 @@ class Edit:
         self._whole_text = whole_text
         self.file = file
         self._name = fold(name)
+        self._may_rename_by_name: dict[str, bool] = {}
 
     @cached_property
     def lines(self) -> Lines:
@@ -42,11 +43,22 @@ class Edit:
         return self._named("+")
 
     @cached_property
-    def _may_declare_name(self) -> bool:
+    def _holding(self) -> list[int]:
+        """The lines of source that hold the name."""
         if not self._mentions_name or self.file.is_generated:
-            return self._mentions_name
-        holding = (at for at, line in enumerate(self.lines.raw) if self._name in fold(line))
-        return any(fold(name) == self._name for at in holding for name in self.lines.may_declare(at))
+            return []
+        return [at for at, line in enumerate(fold(self.file.hunks).split("\n")) if self._name in line]
+
+    @cached_property
+    def _may_declare_name(self) -> bool:
+        names = (name for at in self._holding for name in self.lines.may_declare(at))
+        return self.file.is_generated or self._name in map(fold, names)
+
+    def may_remove(self, known: Declaration) -> bool:
+        """Whether a removed line reads as such a declaration by itself."""
+        rules = language_of(self.file.path).rules
+        matches = (rules.match(self.lines.written(at)) for at in self.lines.on_side("-", self._holding))
+        return any(found and (found.name, found.rule.kind) == (known.name, known.kind) for found in matches)
 
     def _named(self, side: str) -> list[Declaration]:
         if not self._may_declare_name:
@@ -79,15 +91,14 @@ class Edit:
 
         A hunk that starts inside a docstring can make it mistake code for prose, on one side or both.
         """
-        if not self._mentions_name or self.file.is_generated:
-            return []
         seen = {found.line for found in (self.old if side == "-" else self.new)}
-        holding = (at for at in self.lines.changed if known.name in self.lines.raw[at] and at not in seen)
-        numbers = self.lines.on_side(side, holding)
-        declaring = (
-            at for at in numbers if find_declared(self.file.path, self.lines.written(at)) == known.name
-        )
-        return [known._replace(line=at) for at in declaring]
+        declaring = (at for at, name in self._declared_alone.items() if name == known.name and at not in seen)
+        return [known._replace(line=at) for at in self.lines.on_side(side, declaring)]
+
+    @cached_property
+    def _declared_alone(self) -> dict[int, str]:
+        names = {at: find_declared(self.file.path, self.lines.written(at)) for at in self._holding}
+        return {at: name for at, name in names.items() if name}
 
     @cached_property
     def _headings(self) -> list[str]:
@@ -150,14 +161,24 @@ class Edit:
         """Those of these classes and namespaces that the diff renames. It need not show their members."""
         names = {name for name in enclosing if name != HIDDEN}
         renames = {}
-        old_stem = PurePosixPath(self.file.old_path).stem
+        old_stem = self.file.old_path and PurePosixPath(self.file.old_path).stem
         if old_stem in names and language_of(self.file.path).file_declares_stem:
             renames[old_stem] = PurePosixPath(self.file.path).stem
-        if self.file.plus and any(
-            re.search(rf"\n-.*\b{re.escape(name)}\b", self.file.hunks) for name in names
-        ):
+        if self.file.plus and any(map(self._may_rename, names)):
             renames |= {old: new for old, new in self._renamed_enclosing.items() if old in names}
         return renames
+
+    def _may_rename(self, name: str) -> bool:
+        """Whether a removed line may declare it. This spares most scans of the diff."""
+        if name not in self._may_rename_by_name:
+            removed = self._removed_lines if name in self.file.hunks else []
+            holding = (at for at in removed if name in self.lines.raw[at])
+            self._may_rename_by_name[name] = any(name in self.lines.may_declare(at) for at in holding)
+        return self._may_rename_by_name[name]
+
+    @cached_property
+    def _removed_lines(self) -> list[int]:
+        return self.lines.on_side("-", self.lines.changed)
 
     @cached_property
     def _renamed_enclosing(self) -> dict[str, str]:

@@ -3,12 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 lazy from difflib import SequenceMatcher  # few searches get here
 
 Text = list[str | None]
 """None is a line that no diff has shown."""
+
+
+class Hint(str):
+    """A line that stands somewhere above those that follow it, such as the one in a hunk's header."""
+
 
 Places = dict[int, tuple[int, int]]
 """For each hunk line, how many lines of the old and of the new text come before it."""
@@ -40,8 +45,8 @@ class Patched(NamedTuple):
         return places
 
 
-def patch(text: Text, lines: Sequence[str]) -> Patched:
-    """`text` may be out of date, if a diff is missing. Each hunk then goes where its lines fit best."""
+def patch(text: Text, lines: Sequence[str], *, is_aligned: bool = False) -> Patched:
+    """`is_aligned`: the diff was made against this very text. If not, each hunk goes where it fits best."""
     old, new, starts = list(text), list[str | None](), {}
     done = drift = 0
     headers = [at for at, line in enumerate(lines) if line[:1] == "@" and _OLD_RANGE.match(line)]
@@ -49,10 +54,13 @@ def patch(text: Text, lines: Sequence[str]) -> Patched:
         body = lines[header + 1 : end]
         shown = [line[1:] for line in body if line[:1] not in ("+", "\\")]
         stated = _first_line(lines[header])
-        start = max(done, _best_place(old, shown, stated + drift))
+        start = max(done, stated if is_aligned else _best_place(old, shown, stated + drift))
         old += [None] * (start + len(shown) - len(old))
-        start, stop = _stretch_for(old, shown, start, done)
+        start, stop = (start, start + len(shown)) if is_aligned else _stretch_for(old, shown, start, done)
         drift = start - stated
+        if None in old[start:stop]:
+            _drop_hints(old, shown)
+            _drop_hints(new, shown)
         old[start:stop] = shown
         _put_heading(old, start, done, lines[header].partition(" @@ ")[2])
         new += old[done:start]
@@ -129,7 +137,7 @@ def _best_place(text: Text, shown: list[str], expected: int) -> int:
     known = text[expected : expected + len(shown)]
     if known == shown or not shown:
         return expected
-    if all(line in (None, other) for line, other in zip(known, shown, strict=False)) and any(known):
+    if all(map(_may_be, known, shown, strict=False)) and any(known):
         return expected
     places = defaultdict(list)
     for at, line in enumerate(shown):
@@ -137,7 +145,7 @@ def _best_place(text: Text, shown: list[str], expected: int) -> int:
             places[line].append(at)
     # Most hunks are near where they say, and a long file is slow to search.
     for lines in (range(max(expected - _NEARBY, 0), min(expected + _NEARBY, len(text))), range(len(text))):
-        alike = [at for at in lines if text[at] in places]
+        alike = compress(lines, map(places.__contains__, text[lines.start : lines.stop]))
         votes = Counter(at - within for at in alike for within in places[text[at] or ""][:3])
         best = max(votes, key=lambda start: (votes[start], -abs(start - expected)), default=expected)
         if votes[best] * 2 > len(places):
@@ -145,10 +153,28 @@ def _best_place(text: Text, shown: list[str], expected: int) -> int:
     return best if votes[best] > 1 else expected
 
 
+def _drop_hints(text: Text, shown: list[str]) -> None:
+    """Those whose true place is now known. They would outlast an edit of that line."""
+    top_level = [line for line in shown if line[:1].isalpha()]
+    for at in [at for at, line in enumerate(text) if type(line) is Hint] if top_level else ():
+        if any(line.startswith(text[at] or "") for line in top_level):
+            text[at] = None
+
+
+def _may_be(known: str | None, shown: str) -> bool:
+    return known is None or known == shown or isinstance(known, Hint)
+
+
 def _put_heading(text: Text, start: int, done: int, heading: str) -> None:
-    """A hunk's header names the top-level line above it. If that is not known, it stands just before."""
-    if not heading or start <= done or text[start - 1] is not None:
-        return
-    above = next((line for line in reversed(text[:start]) if line and line[0].isalpha()), "")
-    if not above.startswith(heading):
-        text[start - 1] = heading
+    """A hunk's header names the top-level line above it. If that is not known, it goes into the last gap."""
+    gap = None
+    for at in reversed(range(start) if heading else ()):
+        line = text[at]
+        if line is None:
+            gap = at if gap is None else gap
+        elif line[:1].isalpha():
+            if line.startswith(heading):
+                return
+            break
+    if gap is not None and gap >= done:
+        text[gap] = Hint(heading)

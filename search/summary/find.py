@@ -27,7 +27,7 @@ from search.summary.of_paths import summarise_folder, summarise_paths
 from search.summary.places import declaring_paths, files_named, is_within, paths_below, paths_that_may_spell
 from search.summary.ranking import is_gone, lasted_until, likeliest_first
 from search.summary.subject import State, Subject
-from search.summary.tracing import Trace
+from search.summary.tracing import Edits, Trace
 from search.summary.uses import summarise_uses
 
 _MOST_RENAMES = 8
@@ -48,6 +48,7 @@ class Summariser:
         self._is_wanted = is_wanted
         self._case_sensitive = case_sensitive
         self._spellings: dict[Parts, list[Subject]] = {}
+        self._edits: Edits = {}
         self._stars: dict[str, list[StarImport]] = {}
 
     def of_name(self, text: str, *, is_whole: bool, rows_in_full: int) -> list[Subject]:
@@ -149,7 +150,9 @@ class Summariser:
     ) -> list[Subject]:
         if not paths:
             return []
-        definitions = Trace(self._main_line, last, paths, reads_context=reads_context).definitions
+        definitions = Trace(
+            self._main_line, last, paths, self._edits, reads_context=reads_context
+        ).definitions
         return [
             summarise_definitions(group)
             for group in group_by_name(definitions)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from indexer.index.interface import AnyOf, Field, name_term
+from indexer.index.packed_commit import files_at
 from indexer.index.words import split_name
 from indexer.model import Commit, FileChange, Status
 from search.query.matcher import TextMatcher
@@ -31,7 +32,7 @@ class _KnownLines:
 
     def judge(self, commit: Commit) -> Iterator[tuple[int, Finding]]:
         by_path = self._lines.get(commit.order, {})
-        for at, file in enumerate(commit.own_files):
+        for at, file in files_at(commit, by_path.keys()).items():
             if file.path in by_path and (
                 finding := self._judge_lines(commit, file, sorted(set(by_path[file.path])))
             ):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from indexer.index.interface import AnyOf, Field
+from indexer.index.packed_commit import files_at
 from indexer.model import SHORTENED, Commit, FileChange, Status
 from search.summary.subject import State
 
@@ -61,8 +62,7 @@ class PathSet:
         return self._by_spelling.get(spelling, ())
 
     def mentions(self, commit: Commit) -> Iterator[Mention]:
-        known = self._by_spelling
-        for file in [file for file in commit.own_files if file.path in known or file.old_path in known]:
+        for file in files_at(commit, self._by_spelling.keys()).values():
             for spelling in (file.old_path, file.path):
                 for path in self.spelled_as(spelling):
                     yield Mention(commit, file, path)

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from indexer.code.declarations import Kind
 from indexer.code.languages import is_test, language_of, module_of
-from indexer.index.interface import Field, Index
+from indexer.index.interface import Field, Index, declared_place
 from indexer.model import SHORTENED
 from search.summary.names import Parts, ends_with, is_aside, name_of_file
 
@@ -22,7 +22,7 @@ def declaring_paths(index: Index, name: str) -> list[str]:
     """Those with a changed line that may declare it, the likeliest first."""
     ranks: dict[str, tuple[object, ...]] = {}
     for term in index.terms_starting(Field.DECLARED, f"{name}\t"):
-        path, _, kind = term.partition("\t")[2].rpartition("\t")
+        path, kind = declared_place(term)
         if kind in KINDS:
             rank = (kind == Kind.IMPORT, is_aside(path), KINDS.index(Kind(kind)), path.count("/"), path)
             ranks[path] = min(rank, ranks.get(path, rank))

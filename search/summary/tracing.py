@@ -5,10 +5,11 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from indexer.code.declarations import HIDDEN, Declaration, Kind, candidate_names
+from indexer.code.declarations import HIDDEN, Declaration, Kind
 from indexer.code.languages import is_test, language_of, module_of
 from indexer.diff.similarity import similarity
-from indexer.index.interface import ANY_CLASS, Field, Prefilter, Selection, declared_term
+from indexer.index.interface import ANY_CLASS, Field, Prefilter, Selection, declared_place, declared_term
+from indexer.index.packed_commit import files_at
 from indexer.model import SHORTENED, Commit, FileChange
 from search.summary.definitions import Definition, Replay
 from search.summary.edits import Edit
@@ -24,6 +25,10 @@ _DISTINCTIVE_LENGTH = 9
 _ENCLOSING_KINDS = (Kind.CLASS, Kind.ENUM, Kind.TYPE, Kind.NAMESPACE, Kind.OBJECT)
 
 
+Edits = dict[tuple[int, str], Edit]
+"""By the file's identity and the name."""
+
+
 class _Step(NamedTuple):
     edit: Edit
     old_path: str
@@ -33,15 +38,18 @@ class _Step(NamedTuple):
 class Trace:
     """`definitions` are all that the files ever had of the name, in any letter case."""
 
-    def __init__(self, main_line: MainLine, name: str, paths: Iterable[str], *, reads_context: bool) -> None:
+    def __init__(
+        self, main_line: MainLine, name: str, paths: Iterable[str], edits: Edits, *, reads_context: bool
+    ) -> None:
+        """`edits` may hold those of earlier traces."""
         self._main_line = main_line
         self._name = name
         self._paths = set(paths)
         self._own_terms = main_line.index.terms_starting(Field.DECLARED, f"{name}\t")
-        self._holding: dict[tuple[str, int], list[FileChange]] = {}
-        self._commits: list[Commit] = []
-        self._edits: dict[int, Edit] = {}
-        self._asked: list[Selection] = []
+        self._declaring_paths = {declared_place(term)[0] for term in self._own_terms}
+        self._declaring: dict[int, list[FileChange]] = {}
+        self._commits: dict[object, Commit] = {}
+        self._edits = edits
         self._asked_terms: set[tuple[Field, str]] = set()
         self._read_closely: set[str] = set()
         self._may_read_context = reads_context
@@ -55,7 +63,7 @@ class Trace:
 
     def _load_what_bears(self) -> bool:
         """Commits that declare the name or what encloses it, move one of the files, or lack its diff."""
-        own = (term for term in self._own_terms if term.partition("\t")[2].rpartition("\t")[0] in self._paths)
+        own = (term for term in self._own_terms if declared_place(term)[0] in self._paths)
         terms = {(Field.DECLARED, term) for term in own}
         for definition in self.definitions:
             enclosing = {*definition.declaration.namespace, *definition.declaration.scope} - {HIDDEN}
@@ -81,9 +89,7 @@ class Trace:
         since = min(doubt.commit.date for definition in doubted for doubt in definition.doubts)
         names = {definition.declaration.name.encode() for definition in doubted}
         selection = Selection([[(Field.PATH, path) for path in paths]], since=since)
-        known = {commit.order for commit in self._commits}
-        found = self._main_line.commits(selection, prefilter=lambda text: any(name in text for name in names))
-        self._commits += [self._main_line.kept(commit) for commit in found if commit.order not in known]
+        self._load(selection, prefilter=lambda text: any(name in text for name in names))
         return True
 
     def _load_context(self) -> bool:
@@ -98,16 +104,13 @@ class Trace:
         return True
 
     def _load(self, *selections: Selection, prefilter: Prefilter | None = None) -> None:
-        known = {commit.order for commit in self._commits}
-        found = self._main_line.commits(*selections, excluding=self._asked, prefilter=prefilter)
-        self._commits += [self._main_line.kept(commit) for commit in found if commit.order not in known]
-        if not prefilter:
-            self._asked += selections
+        for commit in self._main_line.commits(*selections, prefilter=prefilter):
+            self._commits[commit.order] = self._main_line.kept(commit)
 
     def _replay(self) -> None:
         replay, wanted = Replay(), PathSet(self._paths)
-        self._commits.sort(key=lambda commit: commit.order)
-        for _, same_second in groupby(self._commits, key=lambda commit: (commit.date, commit.position)):
+        commits = sorted(self._commits.values(), key=lambda commit: commit.order)
+        for _, same_second in groupby(commits, key=lambda commit: (commit.date, commit.position)):
             waiting = [(commit, list(self._steps(commit, wanted))) for commit in same_second]
             while waiting:
                 commit, steps = waiting.pop(self._next_in_second(replay, waiting))
@@ -126,6 +129,8 @@ class Trace:
 
     def _next_in_second(self, replay: Replay, waiting: list[tuple[Commit, list[_Step]]]) -> int:
         """Mail does not order the commits of one second, but a name cannot go before it has come."""
+        if len(waiting) == 1:
+            return 0
         for place, (commit, steps) in enumerate(waiting[:_MOST_TRIED_IN_ONE_SECOND]):
             repo = self._main_line.repo(commit)
             if all(replay.is_ready_for(repo, step.old_path, step.edit) for step in steps):
@@ -141,16 +146,17 @@ class Trace:
                 paths[id(file)] = file, file.old_path or file.copied_from or path, path
             else:
                 yield _Step(self._edit(commit, file), path, path)
-        for file in commit.own_files:
+        for file in files_at(commit, self._paths).values():
             if file.copied_from in self._paths:
                 paths.setdefault(id(file), (file, file.copied_from, file.path))
         for file, old_path, path in paths.values():
             yield _Step(self._edit(commit, file), old_path, path)
 
     def _edit(self, commit: Commit, file: FileChange) -> Edit:
-        if id(file) not in self._edits:
-            self._edits[id(file)] = Edit(file, self._name, partial(self._whole_text, commit, file))
-        return self._edits[id(file)]
+        key = id(file), self._name
+        if key not in self._edits:
+            self._edits[key] = Edit(file, self._name, partial(self._whole_text, commit, file))
+        return self._edits[key]
 
     def _whole_text(self, commit: Commit, file: FileChange) -> Patched:
         versions = file_history(
@@ -160,34 +166,33 @@ class Trace:
             version.patched() for version in reversed(versions) if version.commit.order == commit.order
         )
 
-    def _files_holding(self, name: str, commit: Commit) -> list[FileChange]:
-        """And its copies. A large commit ends many definitions, and is asked for each in each round."""
-        key = name, id(commit)
-        if key not in self._holding:
-            files = (file for file in commit.own_files if file.copied_from or name in file.hunks)
-            self._holding[key] = [file for file in files if file.copied_from or not is_test(file.path)]
-        return self._holding[key]
+    def _declaring_files(self, commit: Commit) -> list[FileChange]:
+        """A large commit ends many definitions, and is asked for each in each round."""
+        if id(commit) not in self._declaring:
+            self._declaring[id(commit)] = list(files_at(commit, self._declaring_paths).values())
+        return self._declaring[id(commit)]
 
     def _added_elsewhere(self, definition: Definition) -> Iterator[tuple[FileChange, Declaration]]:
         """Where the commit that ended it declares what may be the same thing."""
         if not definition.end or definition.successor:
             return
-        name = definition.declaration.name
-        for file in self._files_holding(name, definition.end):
+        for file in files_at(definition.end, {definition.path}).values():
             if file.copied_from == definition.path:
                 yield file, definition.declaration  # what a copy keeps is in no hunk
-            elif file.plus and name in file.hunks and _is_other_source(file.path, definition.path):
+        for file in self._declaring_files(definition.end):
+            is_copy = file.copied_from == definition.path
+            if file.plus and not is_copy and _is_other_source(file.path, definition.path):
                 edit = self._edit(definition.end, file)
                 yield from ((file, found) for found in edit.new if _may_be_moved(definition, edit, found))
 
     def _removed_elsewhere(self, definition: Definition) -> Iterator[str]:
         """The files from which a C++ name may have come. In other languages it had another name there."""
-        start, name = definition.start, definition.declaration.name
+        start = definition.start
         if not start or module_of(definition.path):
             return
-        for file in self._files_holding(name, start):
+        for file in self._declaring_files(start):
             is_other = file.path not in self._paths and _is_other_source(file.path, definition.path)
-            if is_other and file.minus and (name, definition.declaration.kind) in _candidates(file, name):
+            if is_other and file.minus and self._edit(start, file).may_remove(definition.declaration):
                 yield file.path
 
     def _moved_to(self, definition: Definition) -> Definition | None:
@@ -218,16 +223,6 @@ class Trace:
             if any(other.is_declared_by(found) and edit.signature(found) in lines for found in edit.new)
         ]
         return options[0] if len(options) == 1 else None
-
-
-def _candidates(file: FileChange, name: str) -> set[tuple[str, Kind]]:
-    """What the removed lines that hold the name may declare."""
-    lines = (
-        [line for line in file.hunks.split("\n") if name in line and line[0] == "-"]
-        if name in file.hunks
-        else []
-    )
-    return candidate_names(file.path, "\n".join(["@@ -1 +1 @@", *lines])) if lines else set()
 
 
 def _is_other_source(path: str, original: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -96,7 +97,7 @@ def summarise_uses(main_line: MainLine, name: str) -> Subject | None:
     )
 
 
-def _count_uses(files: tuple[FileChange, ...], name: str, matcher: TextMatcher) -> tuple[int, int]:
+def _count_uses(files: Sequence[FileChange], name: str, matcher: TextMatcher) -> tuple[int, int]:
     """Added and removed lines that hold it."""
     sides: Counter[str] = Counter()
     for file in files:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from indexer.index.document import decode_commit, pack_commit
+from indexer.index.packed_commit import pack_commit, unpack_commit
 from indexer.mail.mbox import split_mbox
 from indexer.store.packing import ZstdError, pack, unpack
 from search import Answer, Coverage, History, Query
@@ -172,7 +172,7 @@ def test_a_stripped_copy_counts_the_same_lines_and_is_sure_of_no_wrong_one(edit)
 @given(edits)
 def test_a_packed_commit_comes_back_whole(edit):
     (commit,) = commits_of([mail_of(edit)])
-    assert decode_commit(unpack(pack_commit(commit))) == commit
+    assert unpack_commit(pack_commit(commit)) == commit
 
 
 @given(

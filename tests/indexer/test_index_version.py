@@ -11,10 +11,10 @@ from indexer.copies import merge_all
 from indexer.errors import MailNotUnderstood
 from indexer.index import document
 from indexer.index.interface import VERSION
+from indexer.index.packed_commit import pack_commit, passes
 from indexer.mail.dialects import parse_commits
 from indexer.mail.message import parse_mail
 from indexer.sites.rendering import render_pages
-from indexer.store.packing import unpack
 from tests.indexer.test_noise import NOISE, REAL
 from tests.support import fuzz_targets
 from tests.support.mails import commit_mail, file_diff
@@ -27,6 +27,13 @@ MAILS = [
 ]
 
 
+def parts_of(packed):
+    """Unpacked, since another release of the compressor may write other bytes."""
+    parts = []
+    passes(packed, parts.append)
+    return parts
+
+
 def indexed(raw):
     try:
         commits = merge_all(parse_commits(parse_mail(raw)))
@@ -34,7 +41,7 @@ def indexed(raw):
         return str(error)
     return [
         (
-            unpack(document.pack_commit(commit)),
+            parts_of(pack_commit(commit)),
             tuple(document.find_facts(commit)),
             {str(field): sorted(terms) for field, terms in document.find_all_terms(commit).items()},
         )

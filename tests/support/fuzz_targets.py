@@ -15,7 +15,8 @@ from crawler.spiders.ponymail import api, permalinks, repair
 from crawler.spiders.public_inbox import api as public_inbox
 from indexer.copies import merge_all
 from indexer.errors import DsearchError
-from indexer.index.document import decode_commit, find_all_terms, find_facts, pack_commit
+from indexer.index.document import find_all_terms, find_facts
+from indexer.index.packed_commit import pack_commit, unpack_commit
 from indexer.lineage.evidence import as_lines
 from indexer.lineage.table import Lineage
 from indexer.lineage.update import with_evidence
@@ -24,7 +25,6 @@ from indexer.mail.files import read_mails
 from indexer.mail.mbox import split_mbox
 from indexer.mail.message import parse_mail
 from indexer.sites.rendering import render_pages
-from indexer.store.packing import unpack
 from search import Answer, Coverage, Query
 from search.changes.per_commit import find_changes
 from search.event import Event
@@ -62,7 +62,7 @@ def mail(data):
         return
     Lineage(with_evidence(b"", as_lines(lineage))).standing("abcdef1")
     for commit in map(render_pages, merge_all(commits * 2)):
-        assert decode_commit(unpack(pack_commit(commit))) == commit
+        assert unpack_commit(pack_commit(commit)) == commit
         find_all_terms(commit), find_facts(commit)
         whole = [judge_file(file) for file in commit.files]
         found = [finding for file in commit.files for m in MATCHERS if (finding := judge_symbol(file, m))]

@@ -4,12 +4,12 @@ from base64 import b64decode, b64encode
 from hashlib import sha256
 
 from indexer.errors import ClusterError
-from indexer.index.document import Facts, find_all_terms, find_facts, pack_commit, term_key
+from indexer.index.document import Facts, find_all_terms, find_facts, term_key
 from indexer.index.interface import VERSION, Field
 from indexer.index.opensearch.connection import Connection, Json, Refused
+from indexer.index.packed_commit import pack_commit
 from indexer.index.words import fold
 from indexer.model import Commit
-from indexer.store.packing import pack, unpack
 
 PACKED, TIE_BREAK, STORE, LONG_TERMS = "packed", "tie_break", "store", "long_terms"
 FRAGMENT_CHARACTERS = 100
@@ -21,7 +21,8 @@ _SURELY_SHORT_BYTES = _TERM_BYTES // 8  # folding can triple a term, and its key
 _PIECE_CHARACTERS = 4000
 _NAME_CHARACTERS = 1000
 
-EMPTY_SLOT: Json = {PACKED: b64encode(pack(b"")).decode()}
+NO_COMMIT = b"\0"
+EMPTY_SLOT: Json = {PACKED: b64encode(NO_COMMIT).decode()}
 """It has no date, so no search finds it. Deleting it would hide the slots after it."""
 
 _MAPPING: Json = {
@@ -98,8 +99,8 @@ def _tie_break(commit: Commit) -> str:
     return f"{commit.authored:012}{repo}\0{digits}\0{commit.side:09}"
 
 
-def unpacked(hit: Json) -> bytes:
-    return unpack(b64decode(hit["fields"][PACKED][0]))
+def packed_in(hit: Json) -> bytes:
+    return b64decode(hit["fields"][PACKED][0])
 
 
 def cluster_key(term: bytes) -> str:

@@ -5,14 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
-from indexer.index.document import NOISE_RULES_FAILED, WHOLE, decode_commit, sum_facts
+from indexer.index.document import NOISE_RULES_FAILED, WHOLE, sum_facts
 from indexer.index.interface import DAY, MANY_TERMS, AnyOf, Field, Prefilter, Selection, Totals, keys_by_field
 from indexer.index.opensearch.connection import Connection, Json
 from indexer.index.opensearch.fetching import all_hits, search
 from indexer.index.opensearch.lineage import load_lineage
-from indexer.index.opensearch.mapping import TIE_BREAK, check_index, cluster_key, unpacked
+from indexer.index.opensearch.mapping import TIE_BREAK, check_index, cluster_key, packed_in
 from indexer.index.opensearch.reports import describes, load_reports
 from indexer.index.opensearch.terms import find_paths_like, find_spellings, find_starting, find_vocabulary
+from indexer.index.packed_commit import passes, unpack_commit
 from indexer.lineage.table import Lineage
 from indexer.location import IndexAddress
 from indexer.model import Commit
@@ -58,9 +59,9 @@ class OpenSearchIndex:
             return
         query = {"bool": {"should": list(map(_query, selections)), "must_not": list(map(_query, excluding))}}
         sort = [{key: "asc" if oldest_first else "desc"} for key in ("date", "position", TIE_BREAK)]
-        for data in map(unpacked, all_hits(self._connection, query, sort, _FIRST_PAGE)):
-            if not prefilter or prefilter(data):
-                yield decode_commit(data)
+        for packed in map(packed_in, all_hits(self._connection, query, sort, _FIRST_PAGE)):
+            if not prefilter or passes(packed, prefilter):
+                yield unpack_commit(packed)
 
     def vocabulary(self, field: Field, containing: str = "", *, whole: bool = True) -> set[str]:
         return find_vocabulary(self._connection, field, containing, whole=whole)

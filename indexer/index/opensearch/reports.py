@@ -7,10 +7,10 @@ from base64 import b64encode
 from indexer.index.interface import StoreReport
 from indexer.index.opensearch.connection import Connection, Json
 from indexer.index.opensearch.fetching import all_hits, get_documents
-from indexer.index.opensearch.mapping import PACKED, STORE, unpacked
+from indexer.index.opensearch.mapping import PACKED, STORE, packed_in
 from indexer.store.crawl_state import SourceStatus
 from indexer.store.database import Store
-from indexer.store.packing import pack
+from indexer.store.packing import pack, unpack
 
 _STORES_PER_PAGE = 500
 
@@ -54,6 +54,6 @@ def save_report(
 
 
 def _decode(document: Json) -> StoreReport:
-    *fields, sources = json.loads(unpacked(document))
+    *fields, sources = json.loads(unpack(packed_in(document)))
     statuses = [SourceStatus._make(tuple(v) if isinstance(v, list) else v for v in row) for row in sources]
     return StoreReport._make([*fields, statuses])

@@ -15,11 +15,11 @@ from typing import NamedTuple
 from indexer import limits
 from indexer.copies import merge_all, supersedes
 from indexer.copies.originals import without_indexing
-from indexer.index.document import decode_commit
 from indexer.index.interface import name_term
 from indexer.index.opensearch.connection import TOO_LARGE, BackOff, Connection, Json, Refused
 from indexer.index.opensearch.fetching import get_documents
-from indexer.index.opensearch.mapping import EMPTY_SLOT, as_document, unpacked
+from indexer.index.opensearch.mapping import EMPTY_SLOT, NO_COMMIT, as_document, packed_in
+from indexer.index.packed_commit import unpack_commit
 from indexer.index.stored_commits import with_rendered_pages
 from indexer.model import Commit
 
@@ -98,8 +98,8 @@ def write_if_unchanged(
 
 
 def _commit_in(slot: Json) -> Commit | None:
-    data = unpacked(slot)
-    return without_indexing(decode_commit(data)) if data else None
+    packed = packed_in(slot)
+    return None if packed == NO_COMMIT else without_indexing(unpack_commit(packed))
 
 
 def _slots_to_change(held: list[Commit | None], wanted: list[Commit]) -> list[tuple[int, Commit | None]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import reduce
 from itertools import pairwise
 
-from indexer.index.document import decode_commit, find_all_terms, key_spelling
+from indexer.index.document import find_all_terms, key_spelling
 from indexer.index.interface import MANY_TERMS, Field
 from indexer.index.opensearch.connection import Connection, Json
 from indexer.index.opensearch.fetching import all_hits, search
@@ -15,8 +15,9 @@ from indexer.index.opensearch.mapping import (
     LONG_TERMS,
     TIE_BREAK,
     is_too_long,
-    unpacked,
+    packed_in,
 )
+from indexer.index.packed_commit import unpack_commit
 from indexer.index.words import fold
 from indexer.model import SHORTENED, path_ending
 
@@ -93,7 +94,7 @@ def _all_keys(connection: Connection, field: Field, query: Json) -> Iterator[str
 def _long_terms(connection: Connection, field: Field, pattern: str) -> Iterator[str]:
     query = {"regexp": {LONG_TERMS: _literal(f"{field} ") + pattern}}
     for hit in all_hits(connection, query, [{TIE_BREAK: "asc"}], _COMMITS_PER_PROBE):
-        terms = find_all_terms(decode_commit(unpacked(hit)))[field]
+        terms = find_all_terms(unpack_commit(packed_in(hit)))[field]
         yield from (term.decode() for term in terms if is_too_long(term))
 
 

@@ -5,8 +5,9 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.index.document import find_all_terms, find_facts, pack_commit
+from indexer.index.document import find_all_terms, find_facts
 from indexer.index.interface import Field, NotUnderstood, name_term
+from indexer.index.packed_commit import pack_commit
 from indexer.index.stored_commits import read_batches, with_rendered_pages
 from indexer.index.whoosh.manifest import SegmentEntry, new_segment_folder, seal_segment
 from indexer.index.whoosh.segment.writer import SegmentWriter

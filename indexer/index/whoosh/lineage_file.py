@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from itertools import accumulate
 from pathlib import Path
 
+from indexer.errors import damage_as_error
 from indexer.index.whoosh.manifest import SegmentEntry, new_segment_folder, seal_segment
-from indexer.index.whoosh.segment.reader import damage_as_error
 
 _FILE_NAME = "lineage"
 

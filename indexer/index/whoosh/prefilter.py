@@ -5,9 +5,10 @@ from functools import partial
 from itertools import chain, compress, islice
 lazy from concurrent.futures import ThreadPoolExecutor
 
+from indexer.errors import damage_as_error
 from indexer.index.interface import Prefilter
-from indexer.index.whoosh.segment.reader import Segment, damage_as_error
-from indexer.store.packing import unpack
+from indexer.index.packed_commit import passes
+from indexer.index.whoosh.segment.reader import Segment
 
 Place = tuple[int, Segment, int]
 """A commit's date, and where it is."""
@@ -35,4 +36,4 @@ def _read(places: list[Place]) -> list[bytes]:
 
 def _test(prefilter: Prefilter, packed: list[bytes]) -> list[bool]:
     with damage_as_error():
-        return [bool(prefilter(unpack(data))) for data in packed]
+        return [passes(data, prefilter) for data in packed]

@@ -8,18 +8,18 @@ from itertools import groupby, starmap
 from operator import itemgetter
 from pathlib import Path
 
-from indexer.errors import IndexUnusable
-from indexer.index.document import NOISE_RULES_FAILED, WHOLE, decode_commit, key_spelling, sum_facts, term_key
+from indexer.errors import IndexUnusable, damage_as_error
+from indexer.index.document import NOISE_RULES_FAILED, WHOLE, key_spelling, sum_facts, term_key
 from indexer.index.interface import DAY, EARLIEST, LATEST, Field, Prefilter, Selection, Totals, keys_by_field
+from indexer.index.packed_commit import unpack_commit
 from indexer.index.whoosh.lineage_file import LineageFile
 from indexer.index.whoosh.manifest import Manifest, check_segment, index_folder, load_manifest
 from indexer.index.whoosh.prefilter import Place, apply_prefilter
-from indexer.index.whoosh.segment.reader import Segment, damage_as_error
+from indexer.index.whoosh.segment.reader import Segment
 from indexer.index.words import fold
 from indexer.lineage.table import Lineage
 from indexer.model import Commit, path_ending
 from indexer.store.database import Store
-from indexer.store.packing import unpack
 
 
 class WhooshIndex:
@@ -139,7 +139,7 @@ class WhooshIndex:
 
 def load(segment: Segment, number: int) -> Commit:
     with damage_as_error():
-        return decode_commit(unpack(segment.packed(number)))
+        return unpack_commit(segment.packed(number))
 
 
 def _by_date(segment: Segment, numbers: set[int], oldest_first: bool) -> Iterator[Place]:

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import cached_property
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any
 
-from indexer.errors import IndexUnusable
+from indexer.errors import damage_as_error
 from indexer.index.document import Facts, term_key
 from indexer.index.interface import Field
 from indexer.index.whoosh.segment import FIELDS, FILE_STEM, import_whoosh
@@ -24,17 +24,6 @@ _MANY_KEYS = 500
 _SMALL_FIELDS = (Field.PATH, Field.RENAMED, Field.CAME_OR_WENT, Field.NAME)
 _FACTS = len(Facts._fields)
 _PREFIXES = {field: number.to_bytes(2, "big") for number, field in enumerate(FIELDS)}
-
-
-@contextmanager
-def damage_as_error() -> Iterator[None]:
-    """Bytes that rotted in place, where no checksum was due, make pickles raise anything."""
-    try:
-        yield
-    except MemoryError, IndexUnusable:
-        raise
-    except Exception as error:
-        raise IndexUnusable(f"a file of the index cannot be read ({error})") from error
 
 
 class Segment:

@@ -8,13 +8,15 @@ The table is a hash file in the style of CDB:
     trailer   Where the buckets are, a dictionary of "extras", and each record's position, for ordered scans.
 
 A key is the field's number in two bytes, then the term's key. A value is Whoosh's statistics of the term,
-then the numbers of the documents that have it. We write the records; Whoosh writes the rest on closing.
+then the numbers of the documents that have it. We write records and buckets; Whoosh writes the trailer.
 """
 
 import pickle
+import pickletools
 import struct
 from array import array
 from collections.abc import Iterable
+from itertools import batched
 from typing import Any
 from zlib import crc32
 
@@ -26,6 +28,8 @@ Postings = Iterable[tuple[bytes, list[int]]]
 _HashWriter = import_whoosh("whoosh.filedb.filetables").HashWriter
 _STATISTICS = import_whoosh("whoosh.codec.whoosh3").W3TermInfo._struct
 _RECORD_LENGTHS = struct.Struct("!ii")
+_SLOT = struct.Struct("!Iq")
+_EMPTY_SLOT = bytes(_SLOT.size)
 _CRC32 = 1  # Whoosh's number for this hash, which is faster than its default, MD5
 
 
@@ -41,13 +45,14 @@ class TermTable:
         self.extras["fieldmap"] = {field: number for number, field in enumerate(FIELDS)}
         # Hashes and positions in turn. Whoosh's lists of tuples take eight times the memory.
         self._buckets = [array("q") for _ in self._table.buckets]
+        self._positions = array("q")
 
     def write_field(self, field_number: int, postings: Postings) -> bytearray:
         """Call it in the order of the fields. Returns the keys, one to a line."""
         prefix = field_number.to_bytes(2)
         write, position = self._file.file.write, self._file.tell()
         add_to_bucket = [bucket.fromlist for bucket in self._buckets]
-        keys, positions = bytearray(), array("q")
+        keys, positions = bytearray(), self._positions
         value_by_only_document: dict[int, bytes] = {}  # most terms are in one commit, and share their value
         for key, documents in postings:
             if len(documents) > 1:
@@ -62,13 +67,25 @@ class TermTable:
             add_to_bucket[hashed & 255]([hashed, position])
             positions.append(position)
             position += write(_RECORD_LENGTHS.pack(len(table_key), len(value)) + table_key + value)
-        self._table.index.array = array("q", self._table.index.array) + positions
         return keys
 
     def hand_back(self) -> None:
-        """Give Whoosh the buckets in its own form, one at a time, for when its writer commits."""
-        self._file.write = self._file.file.write  # saves a call for each slot of each bucket
-        self._table.buckets = (list(zip(flat[::2], flat[1::2], strict=True)) for flat in self._buckets)
+        """For when Whoosh's writer commits."""
+        self._table._write_hashes = self._write_buckets
+        is_small = self._file.tell() < 1 << 32
+        self._table.index.array = array("I" if is_small else "q", self._positions)
+
+    def _write_buckets(self) -> None:
+        """With a third of the slots empty, where Whoosh leaves half."""
+        for flat in self._buckets:
+            slots = [_EMPTY_SLOT] * (len(flat) // 2 * 3 // 2 + 1)
+            for hashed, position in batched(flat, 2, strict=True):
+                place = (hashed >> 8) % len(slots)
+                while slots[place] is not _EMPTY_SLOT:
+                    place = (place + 1) % len(slots)
+                slots[place] = _SLOT.pack(hashed, position)
+            self._table.directory.append((self._file.tell(), len(slots)))
+            self._file.write(b"".join(slots))
 
 
 def _encode_value(documents: list[int]) -> bytes:
@@ -79,4 +96,5 @@ def _encode_value(documents: list[int]) -> bytes:
         is_inlined, total_weight, count, shortest, longest, top_weight, documents[0], documents[-1]
     )
     weights = values = None
-    return statistics + pickle.dumps((documents, weights, values), 2)
+    postings = pickle.dumps((documents, weights, values), 2)
+    return statistics + (pickletools.optimize(postings) if count == 1 else postings)
