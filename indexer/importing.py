@@ -3,31 +3,68 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from io import BufferedReader
 from pathlib import Path
 from typing import cast
 
+from indexer import limits
 from indexer.errors import DamagedFile, DsearchError, LimitExceeded, NotMail, StoreUnusable
 from indexer.index.whoosh.manifest import index_folder
+from indexer.index.workers import count_cores
 from indexer.mail.files import find_files, read_mails
-from indexer.store.database import FILE_NAME
-from indexer.store.other_store import holds_stored_mail, read_other_store
+from indexer.store.database import FILE_NAME, PackedMail, pack_mail
+from indexer.store.other_store import StoredMail, holds_stored_mail, read_other_store
 from indexer.store.pages import MAGIC
 from indexer.writer import LOCK_NAME, Writer
 
 _BESIDE_A_STORE = (LOCK_NAME, *(FILE_NAME + end for end in ("-wal", "-shm", "-wal.old", "-shm.old")))
 
 
+_Found = StoredMail | str
+"""A mail, or what could not be imported."""
+_BATCH_BYTES = limits.MIB
+
+
 def import_paths(writer: Writer, paths: Iterable[str]) -> Iterator[str]:
     """Yields what could not be imported, and goes on with the rest. `-` is standard input."""
-    own_store = (writer.home / FILE_NAME).stat()
+    cores = count_cores()
+    with ThreadPoolExecutor(cores) as pool:
+        batches = pool.map(_packed, _in_batches(_read_paths(writer.home, paths)), buffersize=2 * cores)
+        for batch, packed in batches:
+            for found in batch:
+                if isinstance(found, str):
+                    yield found
+                else:
+                    writer.add_packed(next(packed), found.list_name, found.url)
+
+
+def _in_batches(everything: Iterable[_Found]) -> Iterator[list[_Found]]:
+    """Most mails are too small to be worth handing to a thread."""
+    batch: list[_Found] = []
+    size = 0
+    for found in everything:
+        batch.append(found)
+        size += len(found if isinstance(found, str) else found.raw)
+        if size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _packed(batch: list[_Found]) -> tuple[list[_Found], Iterator[PackedMail]]:
+    return batch, iter([pack_mail(found.raw) for found in batch if not isinstance(found, str)])
+
+
+def _read_paths(home: Path, paths: Iterable[str]) -> Iterator[_Found]:
+    own_store = (home / FILE_NAME).stat()
     for given in paths:
         if given == "-":
-            yield from _reporting("stdin", _import_stream(writer, cast(BufferedReader, sys.stdin.buffer)))
+            yield from _reporting("stdin", _read_stream(cast(BufferedReader, sys.stdin.buffer)))
             continue
         for path in find_files(Path(given)):
             if not _is_bookkeeping(path):
-                yield from _reporting(str(path), _import_file(writer, path, own_store))
+                yield from _reporting(str(path), _read_file(path, own_store))
 
 
 def _is_bookkeeping(path: Path) -> bool:
@@ -41,11 +78,11 @@ def _is_bookkeeping(path: Path) -> bool:
     )
 
 
-def _reporting(name: str, passed_over: Iterator[DsearchError]) -> Iterator[str]:
+def _reporting(name: str, mails: Iterator[StoredMail | DsearchError]) -> Iterator[_Found]:
     """Words each mail that was passed over, and the fault that ended the file."""
     try:
-        for error in passed_over:
-            yield f"{name}: {error}"
+        for mail in mails:
+            yield f"{name}: {mail}" if isinstance(mail, DsearchError) else mail
     except NotMail as error:
         yield f"{name} is not mail: {error}"
     except (DamagedFile, LimitExceeded) as error:
@@ -56,34 +93,31 @@ def _reporting(name: str, passed_over: Iterator[DsearchError]) -> Iterator[str]:
         yield f"{name}: {error.strerror}"
 
 
-def _import_file(writer: Writer, path: Path, own_store: os.stat_result) -> Iterator[DsearchError]:
+def _read_file(path: Path, own_store: os.stat_result) -> Iterator[StoredMail | DsearchError]:
     # Before opening it: closing any descriptor of a file ends SQLite's locks on it.
     if os.path.samestat(path.stat(), own_store):
         raise StoreUnusable(f"{path} is the store that is being imported into; name another with --home")
     with path.open("rb") as stream:
-        if not (path.is_file() and stream.peek(len(MAGIC)).startswith(MAGIC)):
+        if not (stream.peek(len(MAGIC)).startswith(MAGIC) and path.is_file()):
             try:
-                yield from _import_stream(writer, stream)
+                yield from _read_stream(stream)
                 return
             except NotMail:
                 if not (path.is_file() and holds_stored_mail(path)):
                     raise
-    for mail in read_other_store(path):
-        yield from _add(writer, *mail)
+    yield from map(_within_limits, read_other_store(path))
 
 
-def _import_stream(writer: Writer, stream: BufferedReader) -> Iterator[DsearchError]:
+def _read_stream(stream: BufferedReader) -> Iterator[StoredMail | DsearchError]:
     if stream.peek(len(MAGIC)).startswith(MAGIC):
         raise NotMail("it is an SQLite file; to import a store, give its path")
     for mail in read_mails(stream):
-        if isinstance(mail, DsearchError):
-            yield mail
-        else:
-            yield from _add(writer, mail)
+        yield mail if isinstance(mail, DsearchError) else _within_limits(StoredMail(mail, "", ""))
 
 
-def _add(writer: Writer, raw: bytes, list_name: str = "", url: str = "") -> Iterator[DsearchError]:
+def _within_limits(mail: StoredMail) -> StoredMail | LimitExceeded:
     try:
-        writer.add(raw, list_name, url)
+        limits.check_mail(mail.raw)
     except LimitExceeded as error:
-        yield error
+        return error
+    return mail

@@ -14,7 +14,7 @@ from indexer.index.engines import update_index
 from indexer.index.whoosh.manifest import index_folder, load_usable
 from indexer.location import IndexAddress, create_home, find_index
 from indexer.owner import Account, acting_as, find_other_owner
-from indexer.store.database import Store
+from indexer.store.database import PackedMail, Store, pack_mail
 
 LOCK_NAME = "writer.lock"
 _COMMIT_EVERY_BYTES = 32 * limits.MIB
@@ -60,12 +60,16 @@ class Writer:
     def add(self, raw: bytes, list_name: str = "", url: str = "") -> None:
         """Keep one mail, or raise LimitExceeded. It is safe on disk after `store.commit`."""
         limits.check_mail(raw)
-        if self.store.add(raw, list_name, url):
+        self.add_packed(pack_mail(raw), list_name, url)
+
+    def add_packed(self, mail: PackedMail, list_name: str, url: str) -> None:
+        """For one that is within the limits."""
+        if self.store.add(mail, list_name, url):
             self.counts.new += 1
-            self.added_bytes += len(raw)
+            self.added_bytes += mail.size
         else:
             self.counts.duplicate += 1
-        self._uncommitted_bytes += len(raw)
+        self._uncommitted_bytes += mail.size
         if self._uncommitted_bytes > _COMMIT_EVERY_BYTES:
             self.store.commit()
             self._uncommitted_bytes = 0

@@ -9,6 +9,7 @@ DEFAULT_LENGTH = 499
 """Of a clipped line, which is one shorter than the mailer's limit."""
 _SHORTEST_LENGTH = 60
 _SLACK = 2  # for a merge's extra marker, and for a character that was cut in two
+_SPELLED_AT = re.compile(r" at |\(a\)| a bildua ")
 _WORD_AT_START = re.compile(r"\w*")
 
 
@@ -16,10 +17,12 @@ def find_clipped_length(text: str) -> int:
     """A site sets its own limit, and the mail does not state it. But no line is longer than a clipped one."""
     if CLIP_MARK not in text:
         return DEFAULT_LENGTH
+    longest = _SHORTEST_LENGTH
     # Archives and lists lengthen lines afterwards: Pipermail spells out `@`, and footers have no limit.
-    lines = text.replace(" at ", "@").replace("(a)", "@").replace(" a bildua ", "@").split("\n")
-    lengths = [len(line) for line in lines if line.startswith(("+", "-", " ", "diff --"))]
-    return max([_SHORTEST_LENGTH, *lengths])
+    for line in text.split("\n"):
+        if len(line) > longest and line.startswith(("+", "-", " ", "diff --")):
+            longest = max(longest, len(_SPELLED_AT.sub("@", line)))
+    return longest
 
 
 def mark_clipped(hunks: str, length: int, *, stripped: bool) -> str:

@@ -14,6 +14,7 @@ A block is a line of JSON with a row for each file, then the long texts, which J
 import json
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence, Set
+from functools import partial
 from io import BytesIO
 from itertools import accumulate, chain, compress, count, pairwise
 from typing import Any, NamedTuple, overload
@@ -24,7 +25,7 @@ from indexer.model import Commit, FileChange, Rendering, SharedEdit
 from indexer.store.packing import pack, unpack
 
 # Smaller blocks are quicker to read, but compress worse.
-_BLOCK_CHARACTERS, _BLOCK_FILES = 64_000, 64
+_BLOCK_CHARACTERS, _BLOCK_FILES = 96_000, 96
 _SIZE_BYTES = 4
 _PATH, _HUNKS, _RENDERING, _AMBIGUOUS_LINES = map(
     FileChange._fields.index, ("path", "hunks", "rendering", "ambiguous_lines")
@@ -44,7 +45,9 @@ class _Layout(NamedTuple):
 
 def pack_commit(commit: Commit) -> bytes:
     first, *others = blocks = list(_in_blocks(commit.files))
-    frames = [pack(_encode_block(block)) for block in others]
+    # Generated pages repeat themselves so much that they would gain nothing.
+    compress_frame = partial(pack, tightly=not any(file.is_generated for file in commit.files))
+    frames = [compress_frame(_encode_block(block)) for block in others]
     fields = {
         name: value
         for name, value in zip(commit._fields, commit._replace(files=()), strict=True)
@@ -58,7 +61,7 @@ def pack_commit(commit: Commit) -> bytes:
         frame_sizes=list(map(len, frames)),
     )
     head = _to_json([fields, layout])
-    first_frame = pack(b"%s\n%s" % (head.encode(), _encode_block(first)))
+    first_frame = compress_frame(b"%s\n%s" % (head.encode(), _encode_block(first)))
     return b"".join([len(first_frame).to_bytes(_SIZE_BYTES), first_frame, *frames])
 
 

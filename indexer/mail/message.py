@@ -21,7 +21,7 @@ logging.getLogger("mailparser").setLevel(logging.CRITICAL)
 
 _NEEDS_DECODING = re.compile(rb"(?im)^content-(?:type:\s*+(?!text/plain)|transfer-encoding:\s*+(?![78]bit))")
 # Text copied from a web page has no-break spaces where no mailer puts one: as indent, or in its first line.
-_PASTED = re.compile(r"\A\s*+[^\n\xa0]*+\xa0|\n\xa0")
+_PASTED_START = re.compile(r"\s*+[^\n\xa0]*+\xa0")
 _LONGEST_ENCODED_HEADER = 5000  # decoding takes quadratic time
 _SOFT_BREAK = re.compile(r"(?<!\n)(?<!\n--) \n")
 _BRACKETED_BOUNDARY = re.compile(rb'(?i)boundary="(<[^"\n]{1,70}>)"')
@@ -89,7 +89,7 @@ def _clean(text: str) -> str:
         raise MailNotUnderstood(f"it is past the limit of {limits.MAIL_LINES:,} lines")
     if "\r" in text and text.count("\n") - text.count("\r\n") <= 1:
         text = text.replace("\r\n", "\n")
-    if "\xa0" in text and _PASTED.search(text):
+    if "\xa0" in text and (_PASTED_START.match(text) or "\n\xa0" in text):
         text = text.replace("\xa0", " ")
     return text.replace(CLIP, "\ufffd")
 

@@ -1,8 +1,10 @@
 """Build products, which say nothing that a site's pages do not."""
 
 import re
+from functools import lru_cache
 
 from indexer.model import CLIP, FileChange, Status
+from indexer.sites.recognise import REMEMBERED_PATHS
 
 # Vite's hashes look like words.
 _MAYBE_HASHED = re.compile(
@@ -39,13 +41,19 @@ _LONG_LINE = re.compile(rf"\n[-+](?:.{{400}}|.*{CLIP})")
 
 def is_always_built(file: FileChange) -> bool:
     """No person gives a file such a name, so it also shows that a commit is a deploy."""
-    path = f"/{file.path}"
+    fitting = _patterns_fitting(file.path)
     is_edited = file.status == Status.MODIFIED  # with other contents, a hashed file has another name
-    return bool(_NAMED_BY_A_PROGRAM.search(path) or (not is_edited and _MAYBE_HASHED.search(path)))
+    return _NAMED_BY_A_PROGRAM in fitting or (_MAYBE_HASHED in fitting and not is_edited)
 
 
 def is_build_product(file: FileChange) -> bool:
     """In a deploy."""
-    path = f"/{file.path}"
-    is_minified = _BUILT_IF_MINIFIED.search(path) and _LONG_LINE.search(file.hunks)
-    return is_always_built(file) or bool(is_minified or _BUILT_IN_A_DEPLOY.search(path))
+    fitting = _patterns_fitting(file.path)
+    is_minified = _BUILT_IF_MINIFIED in fitting and _LONG_LINE.search(file.hunks) is not None
+    return is_minified or _BUILT_IN_A_DEPLOY in fitting or is_always_built(file)
+
+
+@lru_cache(REMEMBERED_PATHS)
+def _patterns_fitting(path: str) -> tuple[re.Pattern[str], ...]:
+    patterns = (_MAYBE_HASHED, _NAMED_BY_A_PROGRAM, _BUILT_IN_A_DEPLOY, _BUILT_IF_MINIFIED)
+    return tuple(pattern for pattern in patterns if pattern.search(f"/{path}"))

@@ -18,7 +18,7 @@ _OWN_FILES = [
 ]
 _SITES = [(rank, re.compile(generator.site)) for rank, generator in enumerate(GENERATORS) if generator.site]
 _BUILD_STAMP = Generator("Deploy", files={})
-_REMEMBERED_PATHS = 20_000  # each deploy names mostly the same paths
+REMEMBERED_PATHS = 20_000  # each deploy names mostly the same paths
 
 
 class Origin(NamedTuple):
@@ -77,7 +77,7 @@ def _other_origin(file: FileChange, around: list[Generator], in_commit: set[str]
     return None
 
 
-@lru_cache(_REMEMBERED_PATHS)
+@lru_cache(REMEMBERED_PATHS)
 def _origin_by_path(path: str) -> Origin | None:
     for pattern, generator, role in _OWN_FILES:
         if pattern.search(path):
@@ -85,12 +85,12 @@ def _origin_by_path(path: str) -> Origin | None:
     return None
 
 
-@lru_cache(_REMEMBERED_PATHS)
+@lru_cache(REMEMBERED_PATHS)
 def _page_role(path: str, roles: tuple[tuple[str, Role], ...]) -> Role:
     return next((role for pattern, role in roles if re.search(pattern, path)), Role.PAGE)
 
 
-@lru_cache(_REMEMBERED_PATHS)
+@lru_cache(REMEMBERED_PATHS)
 def _sites_shown_by(path: str) -> tuple[tuple[str, int], ...]:
     """Folders, each with its generator's place in GENERATORS."""
     return tuple((found[1], rank) for rank, pattern in _SITES if (found := pattern.match(path)))

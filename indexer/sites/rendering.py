@@ -58,7 +58,7 @@ def _is_modified_page(file: FileChange) -> bool:
 def _with_rendering(file: FileChange, rendering: Rendering | None) -> FileChange:
     if rendering and file.status in (Status.ADDED, Status.REMOVED) and file.path.endswith(HTML):
         rendering = rendering._replace(synopsis=find_synopsis(file))
-    return file._replace(rendering=rendering)
+    return file if rendering is file.rendering else file._replace(rendering=rendering)
 
 
 def _compare_built(file: FileChange, revision: str) -> ComparedPage:

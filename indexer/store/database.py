@@ -55,6 +55,17 @@ def mail_digest(raw: bytes) -> bytes:
     return sha256((raw.replace(b"\r\n", b"\n") if b"\r" in raw else raw).rstrip(b"\n")).digest()
 
 
+class PackedMail(NamedTuple):
+    digest: bytes
+    size: int
+    packed: bytes
+
+
+def pack_mail(raw: bytes) -> PackedMail:
+    """Most of the work of storing, and it lets go of the GIL."""
+    return PackedMail(mail_digest(raw), len(raw), pack(raw, tightly=True))
+
+
 def unpack_intact(packed: bytes, digest: bytes) -> bytes | None:
     """None when the bytes are not those that were stored."""
     try:
@@ -134,17 +145,15 @@ class Store:
                    LEFT JOIN arrival ON arrival.id = ? LEFT JOIN mail ON mail.id = mail_id"""
         return str(self.db.execute(query, (arrival,)).fetchone()[0])
 
-    def add(self, raw: bytes, list_name: str = "", url: str = "") -> bool:
+    def add(self, mail: PackedMail, list_name: str = "", url: str = "") -> bool:
         """Keep a mail, and say whether it is new."""
-        digest = mail_digest(raw)
-        known = self.db.execute("SELECT id, packed FROM mail WHERE digest = ?", (digest,)).fetchone()
+        known = self.db.execute("SELECT id, packed FROM mail WHERE digest = ?", (mail.digest,)).fetchone()
         if known:
             mail_id, packed = known
-            if not is_intact(packed, digest):
-                self.db.execute("UPDATE mail SET packed = ? WHERE id = ?", (pack(raw), mail_id))
+            if packed != mail.packed and not is_intact(packed, mail.digest):
+                self.db.execute("UPDATE mail SET packed = ? WHERE id = ?", (mail.packed, mail_id))
         else:
-            row = (digest, len(raw), pack(raw))
-            mail_id = self.db.execute("INSERT INTO mail VALUES (NULL, ?, ?, ?)", row).lastrowid
+            mail_id = self.db.execute("INSERT INTO mail VALUES (NULL, ?, ?, ?)", mail).lastrowid
         if not known or list_name or url:
             arrival = (mail_id, list_name, url, not known)
             self.db.execute("INSERT OR IGNORE INTO arrival VALUES (NULL, ?, ?, ?, ?)", arrival)

@@ -14,14 +14,16 @@ class _Contexts(threading.local):
 
     def __init__(self) -> None:
         self.compress = ZstdCompressor(level=3, write_checksum=True).compress
+        self.compress_tightly = ZstdCompressor(level=5, write_checksum=True).compress
         self.decompress = ZstdDecompressor().decompress
 
 
 _contexts = _Contexts()
 
 
-def pack(data: bytes | bytearray) -> bytes:
-    return _contexts.compress(data)
+def pack(data: bytes | bytearray, *, tightly: bool = False) -> bytes:
+    """`tightly` saves a twentieth, and takes twice as long."""
+    return _contexts.compress_tightly(data) if tightly else _contexts.compress(data)
 
 
 def unpack(data: bytes | memoryview) -> bytes:

@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 from functools import cache
-from itertools import islice
+from itertools import batched, islice
 
 from indexer.code.c_family import C
 from indexer.code.languages import is_test, language_of
@@ -31,6 +31,7 @@ _TOOLS = (
     r"|(?:^|/)(?:setup|noxfile|__main__)\.py$|\.config\.[cm]?[jt]s$"
 )
 _INSIDE = r"(?:^|/)(?:internal|impl|private|details?|migrations)/|_(?:impl|internal|private)\.h\w*$|\.px[di]$"
+_PATHS_PER_LOOK = 200
 
 
 class Audiences:
@@ -64,5 +65,9 @@ class Audiences:
             for path in sorted(paths)
             if part in path and not re.search(_TOOLS, path) and not is_test(path)
         )
-        terms = [(Field.PATH, path) for path in islice(own, MOST_PATHS)]
-        return bool(terms and self._index.totals(Selection([terms, self._repositories.terms(repo)])).commits)
+        in_repository = self._repositories.terms(repo)
+        selections = (
+            Selection([[(Field.PATH, path) for path in some], in_repository])
+            for some in batched(islice(own, MOST_PATHS), _PATHS_PER_LOOK, strict=False)
+        )
+        return any(self._index.totals(selection).commits for selection in selections)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -193,6 +194,7 @@ def _pair_parameters(
     return pairs
 
 
+@lru_cache(maxsize=64)  # a signature is compared again for each of its edits
 def _read_call(rules: InterfaceRules, name: str, signature: str) -> _Call:
     tokens = TOKEN.findall(signature)
     named = next(
@@ -240,12 +242,12 @@ def _angle_brackets(tokens: Sequence[str]) -> dict[int, int]:
     """1 and -1 at the places of each `<` and `>` that pair up. The others compare or shift."""
     steps: dict[int, int] = {}
     open_places: list[int] = []
-    for at, token in enumerate(tokens):
-        if token in (*_OPENING, "<"):
+    for at, token in enumerate(tokens if "<" in tokens else ()):
+        if token in _OPENING or token == "<":
             open_places.append(at)
         elif token == ">" and open_places and tokens[open_places[-1]] == "<":
             steps |= {open_places.pop(): 1, at: -1}
-        elif token in (*_CLOSING, "="):
+        elif token in _CLOSING or token == "=":
             # A template's own parameters may have defaults.
             while (
                 open_places

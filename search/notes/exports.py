@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from indexer.code.declarations import Kind
@@ -13,9 +14,10 @@ from search.summary.bindings import absolute_target
 from search.summary.names import Parts
 
 _MOST_HOPS = 4
-_STAR_IMPORT = re.compile(r"from ([\w.]+) import \*")
+_STAR_IMPORT = re.compile(r"\nfrom ([\w.]+) import \*")
 
 
+@lru_cache(maxsize=1)  # names come file by file
 def is_private_module(path: str) -> bool:
     return language_of(path).interface is PYTHON and any(part.startswith("_") for part in module_of(path))
 
@@ -76,6 +78,7 @@ def _starred_modules(modules: Sequence[Offer]) -> dict[Parts, Parts]:
     stars: dict[Parts, Parts] = {}
     for module in sorted(modules, key=lambda module: (is_private_module(module.path), len(module.parts))):
         public_name = stars.get(module.parts) if is_private_module(module.path) else module.parts
-        for star in filter(None, map(_STAR_IMPORT.match, filter(None, module.text))) if public_name else ():
-            stars.setdefault(absolute_target(module.path, star[1]), public_name or ())
+        if public_name:
+            for target in _STAR_IMPORT.findall("\n".join(["", *filter(None, module.text)])):
+                stars.setdefault(absolute_target(module.path, target), public_name)
     return stars

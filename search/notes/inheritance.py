@@ -45,7 +45,7 @@ class Inheritance:
         """A base whose file the period left alone, and which once declared that name."""
         separator = language_of(owner.path).separator
         for base in self.ancestors(owner):
-            shared = self._other_paths(base) & self._other_paths(name)
+            shared = self._other_paths(base) and self._other_paths(base) & self._other_paths(name)
             if any(language_of(path).separator == separator for path in shared):
                 return base
         return ""

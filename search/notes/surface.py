@@ -24,6 +24,7 @@ from search.summary.names import Parts, name_of_file, spelled
 
 MODULE, HEADER, PROPERTY = "module", "header", "property"
 _FUNCTIONS = (*CALLABLES, PROPERTY)
+_PROPERTY = re.compile(r"^\s*@\S*property\b", re.MULTILINE)
 _IS_ABOVE = ("@", "*", "/", "#[", "template")
 _MOST_LINES_ABOVE = 40
 
@@ -117,7 +118,7 @@ def read_surface(path: str, text: Text, *, is_for_users: bool, is_stripped: bool
             path, (*module, *found.namespace, *local), local, found.kind, False, parent, [found], text
         )
         offer.is_public = is_for_users and (not parent or parent.is_public) and _is_exported(offer, found)
-        if found.kind == Kind.METHOD and re.search(r"^\s*@\S*property\b", offer.preamble, re.MULTILINE):
+        if found.kind == Kind.METHOD and "property" in offer.preamble and _PROPERTY.search(offer.preamble):
             offer.kind = PROPERTY
         known = offers.get((found.namespace, local))
         if not known or _gives_way(known, offer):

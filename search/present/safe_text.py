@@ -17,6 +17,8 @@ def printable(text: str) -> str:
 
 def spreadsheet_cell(text: str) -> str:
     """An apostrophe, wherever a cell may start, stops a spreadsheet from reading a formula there."""
+    if text[:1].isalnum() and ";" not in text and text.isprintable():
+        return text
     text = printable(text)
     if text.startswith("\t"):
         text = f"'{text}"

@@ -2,8 +2,9 @@
 
 import re
 import time
-from calendar import monthrange
 from datetime import UTC, datetime
+from functools import lru_cache
+lazy from calendar import monthrange
 
 from indexer.errors import BadQuery
 
@@ -35,6 +36,7 @@ def _calendar_span(year: int, month: int | None = None, day: int | None = None) 
     return int(start.timestamp()), int(end.timestamp())
 
 
+@lru_cache(maxsize=1)  # a commit's rows follow each other
 def iso_time(epoch: int) -> str:
     # strftime does not pad a year before 1000.
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(epoch)).zfill(len("2025-08-13T19:02:53Z"))

@@ -97,4 +97,6 @@ def _encode_value(documents: list[int]) -> bytes:
     )
     weights = values = None
     postings = pickle.dumps((documents, weights, values), 2)
-    return statistics + (pickletools.optimize(postings) if count == 1 else postings)
+    if count == 1:  # as for most terms. Such values are made once for each document
+        postings = pickletools.optimize(postings)
+    return statistics + postings.removeprefix(pickle.PROTO + b"\2")

@@ -104,7 +104,7 @@ class SegmentWriter:
     def _write_field(self, field_number: int, postings: Postings) -> None:
         keys = self._table.write_field(field_number, postings)
         start = len(self._vocabulary)
-        self._vocabulary += pack(keys)
+        self._vocabulary += pack(keys, tightly=True)
         self._vocabulary_spans[FIELDS[field_number]] = (start, len(self._vocabulary))
 
 
