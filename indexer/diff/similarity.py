@@ -2,17 +2,17 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from itertools import compress, count
-from operator import ne
 
 _NEIGHBOURS = 12  # on each side; keeps pairing linear in the size of a hunk
 _LEAST_SIMILARITY = 0.3
 
 
 def shared_start(first: Sequence[str], second: Sequence[str]) -> int:
-    """How many characters, or words, both start with."""
-    differing_places = compress(count(), map(ne, first, second, strict=False))
-    return next(differing_places, min(len(first), len(second)))
+    """How many characters, or words, both start with. Bisects, so that the comparing is done in C."""
+    if first[:1] != second[:1]:
+        return 0
+    shortest = min(len(first), len(second))
+    return bisect_left(range(1, shortest + 1), True, key=lambda size: first[:size] != second[:size])
 
 
 def similarity(first: str, second: str) -> float:

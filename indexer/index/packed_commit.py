@@ -92,16 +92,24 @@ def files_at(commit: Commit, paths: Set[str]) -> dict[int, FileChange]:
     return {at: file for at, file in enumerate(files) if file.path in paths or _source(file) in paths}
 
 
+def paths_in(commit: Commit) -> set[str]:
+    """Those of its files, and those that they come from. Unpacks none."""
+    files = commit.files
+    if isinstance(files, PackedFiles):
+        return {*files.layout.paths, *filter(None, files.layout.sources)}
+    return {path for file in files for path in (file.path, _source(file)) if path}
+
+
 class PackedFiles(Sequence[FileChange]):
     """Stands for a tuple. Each block is decoded once, so a file is always the same object."""
 
     def __init__(self, layout: _Layout, first_block: bytes, frames: list[memoryview]) -> None:
-        self._layout = layout
+        self.layout = layout
         self._first_block, self._frames = first_block, frames
         self._decoded: dict[int, list[FileChange]] = {}
 
     def at(self, paths: Set[str]) -> dict[int, FileChange]:
-        own, sources, starts, _ = self._layout
+        own, sources, starts, _ = self.layout
         places = {*compress(count(), map(paths.__contains__, own))}
         places.update(compress(count(), map(paths.__contains__, sources)))
         found = {}
@@ -112,17 +120,17 @@ class PackedFiles(Sequence[FileChange]):
 
     def _block(self, number: int) -> list[FileChange]:
         if number not in self._decoded:
-            start, end = self._layout.starts[number : number + 2]
+            start, end = self.layout.starts[number : number + 2]
             with damage_as_error():
                 block = unpack(self._frames[number - 1]) if number else self._first_block
-                self._decoded[number] = _decode_block(block, self._layout.paths[start:end])
+                self._decoded[number] = _decode_block(block, self.layout.paths[start:end])
         return self._decoded[number]
 
     def __iter__(self) -> Iterator[FileChange]:
         return chain.from_iterable(map(self._block, range(len(self._frames) + 1)))
 
     def __len__(self) -> int:
-        return len(self._layout.paths)
+        return len(self.layout.paths)
 
     @overload
     def __getitem__(self, place: int) -> FileChange: ...

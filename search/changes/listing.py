@@ -1,19 +1,22 @@
 """The changes of every commit in a period, as `History.changes` gives them."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 from indexer.index.interface import Index, Selection
 from indexer.model import Commit
 from search.answer import Answer
-from search.changes.net import find_net_changes
+from search.changes.net import NetChange, find_net_changes
 from search.changes.per_commit import Change, find_changes, is_documentation
 from search.coverage import Tally
 from search.notes.audience import Audiences
+from search.notes.family import Family
 from search.present.wording import counted
 from search.query.paths import is_page
 from search.query.query import Query
 from search.verdicts.rule import Verdict
-lazy from search.notes.build import NotesBuilder  # no search needs these
+lazy from search.notes.build import NotesBuilder, SourceNotes  # no search needs these
 lazy from search.notes.entry import Section
 lazy from search.notes.period import Notes
 lazy from search.notes.repeats import fold_repeats
@@ -27,7 +30,7 @@ class Changes:
         self.answer = files
         """The commits' files, from which the changes are found."""
         self.filters = files.filters
-        self._query = query
+        self.query = query
         self._audiences = Audiences(index, files.repositories)
         self._elsewhere: set[object] = set()
         self._elsewhere_in_parts = 0
@@ -63,7 +66,7 @@ class Changes:
             )
             if not changes:
                 continue
-            if commits == self._query.limit:
+            if commits == self.query.limit:
                 more = True
                 break
             commits += 1
@@ -77,8 +80,18 @@ class Changes:
 
     def notes(self, *, folded: bool = True) -> Notes:
         """The net change. Filters choose among its entries, and change none."""
-        query, filters = self._query, self.filters
-        builder = NotesBuilder(self._index, self._audiences, filters.admits_path, with_all=query.noise)
+        return self.join(*self.read(Family, with_documentation=True), folded=folded)
+
+    def read(
+        self, families: Iterable[Family], *, with_documentation: bool
+    ) -> tuple[dict[Family, SourceNotes], list[NetChange]]:
+        """A part of the notes, for `join`."""
+        builders = {
+            family: NotesBuilder(
+                self._index, family, self._audiences, self.filters.admits_path, with_all=self.query.noise
+            )
+            for family in families
+        }
         starts: dict[str, Commit] = {}
 
         def read_commits() -> Iterator[Change]:
@@ -87,13 +100,23 @@ class Changes:
                     self.stopped_at = commit
                     return
                 starts.setdefault(commit.repo, commit._replace(files=()))
-                builder.add(commit)
-                yield from self._documentation_changes(commit)
+                for builder in builders.values():
+                    builder.add(commit)
+                if with_documentation:
+                    yield from self._documentation_changes(commit)
 
         documentation = find_net_changes(read_commits())  # as they come, since deploys are large
-        source = builder.finish(lambda selection: self._earlier(selection, starts))
+        earlier = partial(self._earlier, starts=starts)
+        return {family: builders.pop(family).finish(earlier) for family in list(builders)}, documentation
+
+    def join(
+        self, by_family: Mapping[Family, SourceNotes], documentation: list[NetChange], *, folded: bool
+    ) -> Notes:
+        query, filters = self.query, self.filters
+        sources = [by_family[family] for family in Family]
         entries = [
             entry
+            for source in sources
             for entry in source.entries
             if filters.admits_origin(entry.commit) and (not query.verdicts or entry.verdict in query.verdicts)
         ]
@@ -104,12 +127,14 @@ class Changes:
             changes=len(shown) + len(documentation),
             disputed_commits=len({entry.commit.hash for entry in shown if entry.commit.disputed}),
         )
-        return Notes(shown, documentation, source.other_files, private_names, source.files_without_diff)
+        other_files = sum((source.other_files for source in sources), Counter[str]())
+        files_without_diff = sum(source.files_without_diff for source in sources)
+        return Notes(shown, documentation, other_files, private_names, files_without_diff)
 
     def _commits(self) -> Iterator[Commit]:
         """Those of the period, oldest first. With a limit, it is as long as the rows of so many commits."""
         selection = self.filters.period.narrowed(self.filters.path_groups)
-        orders = sorted({change.commit.order for change in self}) if self._query.limit else None
+        orders = sorted({change.commit.order for change in self}) if self.query.limit else None
         if orders is not None:
             selection = (
                 selection._replace(since=orders[0][0], until=orders[-1][0]) if orders else Selection([[]])
@@ -161,7 +186,7 @@ class Changes:
 
     def _is_wanted(self, change: Change) -> bool:
         finding, filters = change.finding, self.filters
-        if self._query.verdicts and finding.verdict not in self._query.verdicts:
+        if self.query.verdicts and finding.verdict not in self.query.verdicts:
             return False
         if finding.verdict == Verdict.NOISE and not filters.shows_noise:
             return False

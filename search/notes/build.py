@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from indexer.code.languages import language_of
 from indexer.index.interface import Index
+from indexer.index.packed_commit import files_at, paths_in
 from indexer.model import SHORTENED, Commit, Status
 from search.changes.per_commit import is_documentation
 from search.notes.audience import Audience, Audiences
@@ -14,6 +15,7 @@ from search.notes.edits import find_edit_entries
 from search.notes.entries import NameEntries
 from search.notes.entry import Entry
 from search.notes.exports import is_private_module, package_files, with_exported_names
+from search.notes.family import Family, family_of
 from search.notes.inheritance import Inheritance
 from search.notes.matching import Matching
 from search.notes.surface import Offer, read_surface
@@ -32,10 +34,17 @@ class SourceNotes(NamedTuple):
 
 class NotesBuilder:
     def __init__(
-        self, index: Index, audiences: Audiences, is_wanted: Callable[[str], bool], *, with_all: bool
+        self,
+        index: Index,
+        family: Family,
+        audiences: Audiences,
+        is_wanted: Callable[[str], bool],
+        *,
+        with_all: bool,
     ) -> None:
         """`is_wanted` is for paths. `with_all` also reads the files that are not for users."""
         self._index = index
+        self._family = family
         self._is_wanted = is_wanted
         self._with_all = with_all
         self._audiences = audiences
@@ -46,7 +55,8 @@ class NotesBuilder:
     def add(self, commit: Commit) -> None:
         """Oldest first."""
         kept = []
-        for file in commit.own_files:
+        own_paths = {path for path in paths_in(commit) if family_of(path) is self._family}
+        for file in files_at(commit, own_paths).values():
             audience = self._audiences.of(commit.repo, file.path)
             is_for_users = Audience.USERS in (
                 audience,
@@ -56,7 +66,7 @@ class NotesBuilder:
                 continue
             if is_for_users or (self._with_all and language_of(file.path).endings):
                 kept.append(file)
-            elif self._is_wanted(file.path):
+            elif file.path in own_paths and self._is_wanted(file.path):
                 self._other_files[commit.repo, file.path] = audience
         if any(not file.complete and file.stated_signs != "-" for file in kept):
             self._cut_commits.add(commit.order)
@@ -65,13 +75,15 @@ class NotesBuilder:
 
     def finish(self, earlier: EarlierCommits) -> SourceNotes:
         lives = [life for life in self._lives.all if life.steps]
+        read = {path for life in lives for path in (life.old_path, life.path)} - {""}
+        if not any(map(self._is_wanted, read)):
+            return SourceNotes([], Counter(self._other_files.values()), 0)
         for life in lives:
             for path in filter(is_private_module, (life.old_path, life.path)):
                 for package in package_files(path):
                     self._lives.add_unchanged(life.repo, package)
         self._lives.rebuild_texts(earlier)
         matching = Matching(self._offers(is_old=True), self._offers(is_old=False))
-        read = {path for life in lives for path in (life.old_path, life.path)}
         names = NameEntries(matching, Inheritance(self._index, matching.new, read))
         of_names = chain(names.of_removals(), names.of_moves(), names.of_additions())
         entries = [
@@ -105,7 +117,8 @@ class NotesBuilder:
 
     def _surface(self, life: FileLife, is_old: bool) -> list[Offer]:
         path = life.old_path if is_old else life.path
-        if not path or path.startswith(SHORTENED) or not (life.steps or life.text):
+        is_readable = path and not path.startswith(SHORTENED) and family_of(path) is self._family
+        if not is_readable or not (life.steps or life.text):
             return []
         return read_surface(
             path,

@@ -167,8 +167,10 @@ def _may_be(known: str | None, shown: str) -> bool:
 
 def _put_heading(text: Text, start: int, done: int, heading: str) -> None:
     """A hunk's header names the top-level line above it. If that is not known, it goes into the last gap."""
+    if not heading or None not in text[done:start]:
+        return
     gap = None
-    for at in reversed(range(start) if heading else ()):
+    for at in reversed(range(start)):
         line = text[at]
         if line is None:
             gap = at if gap is None else gap

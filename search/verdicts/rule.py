@@ -48,8 +48,11 @@ def pick_before_and_after[Line](
         old = text(before)
         options = []
         for place, line in enumerate(added):
-            score = similarity(old, new_texts[place])
-            if score >= _MUCH_THE_SAME or is_one_edit(before, line):
+            new, is_beside = new_texts[place], is_one_edit(before, line)
+            if not is_beside and min(len(old), len(new)) < _MUCH_THE_SAME * max(len(old), len(new)):
+                continue  # their lengths alone rule it out
+            score = similarity(old, new)
+            if is_beside or score >= _MUCH_THE_SAME:
                 options.append((-score, weakness(line), place))
         if options:
             return before, added[min(options)[-1]]

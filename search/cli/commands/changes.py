@@ -10,6 +10,7 @@ from search.cli.output import finish, print_lines
 from search.cli.pager import paged
 from search.cli.terminal import note
 from search.cli.text.changes import print_notes
+from search.notes.sharing import shared_notes
 from search.present.formats import FORMATS
 from search.present.markdown import markdown_lines
 from search.query.query import Query
@@ -50,11 +51,10 @@ def command(diff: bool, form: str, **fields: Any) -> None:
         if commits > _MANY_COMMITS and not (query.limit or query.paths):
             note(f"Reading {commits:,} commits before anything is printed; --since or -n would be quicker.")
         with paged():
+            notes = shared_notes(history, changes, folded=not diff)
             if form == "text":
-                print_notes(changes.notes(folded=not diff), whole=diff)
+                print_notes(notes, whole=diff)
             else:
                 title = f"Changes in {query.range or changes.coverage.span()}"
-                print_lines(
-                    f"{line}\n" for line in markdown_lines(changes.notes(folded=not diff), title, whole=diff)
-                )
+                print_lines(f"{line}\n" for line in markdown_lines(notes, title, whole=diff))
             finish(changes.coverage, form, remarks=changes.remarks)
