@@ -27,6 +27,7 @@ from search.query.kinds import (
     similar_path_notes,
 )
 from search.query.messages import commits_titled
+from search.query.pasted_errors import looks_like_error
 from search.query.paths import PathLookup, is_url
 from search.query.query import Query
 from search.query.repositories import Repositories
@@ -201,6 +202,8 @@ class Answer:
             return
         if not (self.coverage.more or self.filters.shows_noise or self.query.verdicts):
             self._count_other_noise(self._selections(noise=False))
+        if not self.coverage.changes and not self.query.regex and looks_like_error(self.query.text or ""):
+            self.remarks.append("No name could be read in that error. Give the name that it is about, alone.")
         # Without a text or without an event, any gap may hide a part of the answer.
         if self.query.text is not None and self.coverage.changes and self.coverage.has_gaps_in_commits:
             relevant = self._files.find_gaps(self._index, self.filters.commits, self.lookups)

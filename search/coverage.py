@@ -75,7 +75,9 @@ class Coverage(NamedTuple):
 
     def _result(self, of_commits: bool) -> str:
         if self.store_is_empty:
-            return 'No mail yet. Run "dsearch crawl commits@tvm.apache.org" or "dsearch import PATH" first.'
+            return (
+                'No mail yet. Run "dsearch crawl LIST", "dsearch import PATH" or "dsearch fill --all CLONE".'
+            )
         if not self.searched.commits:
             where = "yet" if self.unindexed_mails else "within these dates and filters"
             return f"No change: there is no commit to search {where}."

@@ -40,8 +40,8 @@ def saved_searches(home: Path) -> list[SavedSearch]:
         return [SavedSearch(watch) for watch in store.watches.all()]
 
 
-def add_watch(writer: Writer, query: Query) -> tuple[SavedSearch, Answer]:
-    """The watch, and the answer that it has already, which is never reported."""
+def add_watch(writer: Writer, query: Query) -> tuple[SavedSearch, Answer, list[str]]:
+    """The watch, the answer that it has already, which is never reported, and similar names if none."""
     store = writer.store
     given = {name: value for name, value in query._asdict().items() if value != Query._field_defaults[name]}
     search = json.dumps(given)
@@ -53,8 +53,9 @@ def add_watch(writer: Writer, query: Query) -> tuple[SavedSearch, Answer]:
         for event in answer:
             if not known:
                 store.watches.mark_reported(watch, event.commit, _matches(event))
+        suggestions = answer.suggestions()
     store.commit()
-    return SavedSearch(watch), answer
+    return SavedSearch(watch), answer, suggestions
 
 
 def remove_watches(writer: Writer, which: str) -> list[SavedSearch]:

@@ -33,9 +33,10 @@ def fill_from_clone(
         repositories = find_repositories(index, clone, completed, repo)
         if whole and not repositories:
             repositories = [new_repository(index, clone, repo)]
-            result.remarks += ["If its mail calls it otherwise, start again with that name as --repo."] * (
-                not repo
-            )
+            if not repo:
+                result.remarks.append(
+                    "If its list uses another name, give that as --repo, in a new data folder."
+                )
         if not repositories:
             result.remarks.append('No commit of this clone is held; "dsearch fill --all" adds them.')
             return result

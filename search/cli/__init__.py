@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import click
+lazy from click.shell_completion import CompletionItem
 
 from indexer.errors import DsearchError, IndexUnusable, WriterBusy
 from indexer.location import SALVAGE_ADVICE
@@ -32,7 +33,7 @@ class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_NAMES)
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         module = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
         command: click.Command = import_module(f"search.cli.commands.{module}").command
         return command
@@ -45,6 +46,14 @@ class _Commands(click.Group):
         if args[own:] and args[own] not in (*_NAMES, "--help", "-h", "--version"):
             args = [*args[:own], "search", *args[own:]]
         return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """With a search's options, since it needs no command's name."""
+        found = super().shell_complete(ctx, incomplete)
+        if incomplete.startswith("-"):
+            search = self.get_command(ctx, "search")
+            found += search.shell_complete(click.Context(search), incomplete)
+        return list({item.value: item for item in found}.values())
 
     def invoke(self, ctx: click.Context) -> None:
         try:

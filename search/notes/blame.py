@@ -59,6 +59,14 @@ class Blame:
 
         return self._first_where(places, is_done)
 
+    def is_edited_after(self, step: FileStep, offer: Offer, signature: str) -> bool:
+        """Whether that step did not yet leave this signature, which the name has in the end."""
+        steps_done = next(at for at, own in enumerate(self._life.steps, 1) if own is step)
+        if not any(offer.local[-1] in later.file.hunks for later in self._life.steps[steps_done:]):
+            return False
+        then = self._find(offer, steps_done)
+        return not then or signature not in then.signatures
+
     def of_mark(self, offer: Offer, mark: str) -> FileStep:
         """The step that put a line with this pattern above it."""
         steps = enumerate(self._life.steps)

@@ -217,12 +217,14 @@ def _of_own_edit(
         then = one.up_to(offer)
         return then.after == one.after or told[0] in then.differences(before=then.with_only(common))
 
-    step = matching.blame(matching.new[one.new]).of_edit(one.old, one.new, has_happened)
+    blame = matching.blame(matching.new[one.new])
+    step = blame.of_edit(one.old, one.new, has_happened)
     change = "; ".join(difference.text for difference in told)
     entry = make_entry(
         one.old, step, Section.BREAKING if breaks else Section.CHANGED, Verdict.CHANGED, change
     )
-    return entry._replace(before=one.before, after=one.after)
+    remark = "and edited again later" if blame.is_edited_after(step, one.new, one.after) else ""
+    return entry._replace(before=one.before, after=one.after, remark=remark)
 
 
 def _of_repeated_edit(matching: Matching, edit: _TokenEdit, group: list[_Retyped]) -> Iterator[Entry]:

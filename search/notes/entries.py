@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from indexer.code.declarations import Kind
+from indexer.code.interfaces import PYTHON
 from indexer.code.languages import language_of
+from indexer.code.python_names import sets_on_self
 from search.notes.differences import compare
 from search.notes.entry import Entry, Section
 from search.notes.inheritance import Inheritance, bases_of
@@ -50,6 +52,10 @@ class NameEntries:
             if owner and owner.kind == Kind.IMPORT:
                 continue  # its class is now another file's, which was not read
             if _only_overrides(offer) or (owner and self._inheritance.has(owner, offer.local[-1])):
+                continue
+            if owner and _is_now_attribute(offer, owner):
+                step = matching.end_of(offer)
+                yield make_entry(offer, step, Section.CHANGED, Verdict.CHANGED, "is now set on self")
                 continue
             change = "no longer exported" if offer.kind == Kind.IMPORT else "removed"
             change = "no longer public" if offer in matching.pairs and offer.local else change
@@ -169,6 +175,11 @@ def _first_signature(offer: Offer) -> str:
 def _imports_any(offer: Offer, names: list[Parts]) -> bool:
     package = offer.target[:-1]
     return any(name[: len(package)] == package for name in names)
+
+
+def _is_now_attribute(offer: Offer, owner: Offer) -> bool:
+    is_python = language_of(owner.path).interface is PYTHON
+    return is_python and sets_on_self(owner.path, owner.text, owner.local[-1], offer.local[-1])
 
 
 def _only_overrides(offer: Offer) -> bool:

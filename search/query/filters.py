@@ -61,7 +61,8 @@ class Filters:
         """Terms for the wanted repositories, branches and lists."""
         self.range = self._find_range(start_tag, end_tag)
         in_range = [self.range.terms] if self.range else []
-        self.remarks += self.range.remarks if self.range else []
+        if self.range:
+            self.remarks += [*self.range.remarks, *self.range.describe_absent(index)]
         self.commits = Selection([*groups.values(), *in_range], self._since[0], self._until[0])
         """The commits that are searched, whatever files they touch."""
         self.period = self.commits._replace(groups=[*self.place_groups, *in_range])

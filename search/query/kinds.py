@@ -156,6 +156,8 @@ def find_lookups(index: Index, query: Query, repositories: Repositories) -> list
     reference = find_reference(index, repositories, text) if query.read_as in (None, "commit") else None
     if query.read_as == "commit":
         named = hash_lookup(index, text) or (CommitLookup(reference) if reference else None)
+        if not named and repositories.has_tag(text):
+            raise BadQuery(f'{text} is a tag; "dsearch changes {text}" tells what changed in it')
         if not named:
             raise BadQuery(f"{text!r} is not a hash of at least 4 digits, a revision like r123, nor #123")
         return [named]

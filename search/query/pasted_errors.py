@@ -76,6 +76,7 @@ _CPP_OWNER = r"'(?P<owner>[^'\n]++)'"
 _MEMBER = r"'(?P<member>\w++)'"
 _JAVA_NAME = r"(?P<name>[\w$./<>]++)"
 _HEADER = r"(?P<name>[\w./-]++)"
+_BAD_CALL = r"(?:got an unexpected keyword|got multiple values|missing \d|takes (?:\d|from|no))"
 _WORDINGS = (
     _Wording("attribute", rf"(?:module|type object) {_OWNER} has no attribute {_MEMBER}", _python_name),
     _Wording("attribute", rf"{_OWNER} object has no attribute {_MEMBER}", _python_name),
@@ -85,6 +86,9 @@ _WORDINGS = (
         _python_name,
     ),
     _Wording("No module", rf"No module named {_OWNER}", _python_name),
+    _Wording("not defined", rf"NameError: name {_OWNER} is not defined", _python_name),
+    _Wording("argument", rf"TypeError: (?P<owner>[\w.]++)\(\) {_BAD_CALL}", _python_name),
+    _Wording("find symbol", r"symbol: (?:class|method|variable) (?P<name>[\w$]++)", _java_name),
     # Newer Java puts the type first, and quotes a method.
     _Wording("NoSuchMethodError", rf"NoSuchMethodError: '?(?:[\w$.\[\]]++ )?{_JAVA_NAME}\(", _java_name),
     _Wording("NoSuchFieldError", rf"NoSuchFieldError: (?!Class ){_JAVA_NAME}", _java_name),
@@ -103,13 +107,24 @@ _WORDINGS = (
     _Wording(" named", rf"{_CPP_OWNER}(?: \{{aka '[^'\n]++'\}})? has no member named {_MEMBER}", _cpp_name),
     _Wording("a member", rf"{_MEMBER} is not a member of {_CPP_OWNER}", _cpp_name),
     _Wording("name a type", rf"{_MEMBER} in (?:namespace )?{_CPP_OWNER} does not name a type", _cpp_name),
+    _Wording("undeclared", rf"use of undeclared identifier {_CPP_OWNER}", _cpp_name),
+    _Wording("not declared", rf"{_OWNER} was not declared in this scope", _cpp_name),
+    _Wording("implicit", rf"implicit declaration of function {_OWNER}", _cpp_name),
     _Wording("undefined reference", rf"undefined reference to {_CPP_OWNER}", _cpp_name),
     _Wording("No such file", rf"fatal error: {_HEADER}: No such file", _as_written),
     _Wording("not found", rf"fatal error: '{_HEADER}' file not found", _as_written),
     _Wording("undefined: ", r"\.go:[\d:]++ undefined: (?P<name>[\w.]++)", _as_written),
     _Wording("unresolved import", r"unresolved import '(?:crate::)?(?P<name>[\w:]++)'", _as_written),
+    _Wording(
+        "export", r"(?:does not provide an export named|has no exported member) '(?P<name>\w++)'", _as_written
+    ),
 )
+_ANY_ERROR = r"(?:Error|Exception|\berror)(?:\[\w+\])?: \S"
 _PLAIN_QUOTES = str.maketrans(dict.fromkeys('`"\u2018\u2019\u201c\u201d', "'"))
+
+
+def looks_like_error(text: str) -> bool:
+    return ": " in text and re.search(_ANY_ERROR, text) is not None
 
 
 def missing_in_error(text: str) -> Missing | None:

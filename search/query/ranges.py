@@ -1,19 +1,21 @@
 """The commits between two revisions, as git means `A..B`: those that B holds and A does not."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from shlex import quote
 
 from indexer.errors import BadQuery
-from indexer.index.interface import HASH_PREFIX, AnyOf, Field, name_term
+from indexer.index.interface import HASH_PREFIX, AnyOf, Field, Index, Selection, name_term
 from indexer.lineage.ancestry import BEFORE_ALL, Ancestry
 from indexer.lineage.evidence import HASH_DIGITS
-from indexer.lineage.releases import find_tags, in_version_order
+from indexer.lineage.releases import Tag, find_tags, in_version_order
 from indexer.lineage.versions import newest_first, tags_called
 from indexer.model import BRANCHES, TAGS, Commit
 from search.present.wording import counted, some_of
 from search.query.repositories import Repositories
 
 _SHORTEST_HASH = 4
+_MOST_BRANCHES_TRIED = 100
 
 
 class Revisions:
@@ -47,12 +49,31 @@ class Revisions:
 
     def earlier_releases(self, name: str) -> list[str]:
         """The commits of all releases below this one."""
+        *lower, own = self._releases_up_to(name)
+        return [tag.commit for tag in lower if tag.commit != own.commit]
+
+    def lower_twin(self, name: str) -> str:
+        *lower, own = self._releases_up_to(name)
+        return next((tag.name for tag in lower if tag.commit == own.commit), "")
+
+    def branch_with(self, commits: set[str]) -> str:
+        """The one that holds the most of them, if a clone has shown any. Of equals, the default."""
+        refs = {push.ref for push in self.ancestry.pushes if push.is_from_clone}
+        branches = sorted(ref.removeprefix(BRANCHES) for ref in refs if ref.startswith(BRANCHES))
+        counts = {
+            branch: len(commits & self.ancestry.reachable(self.ancestry.tips(branch)))
+            for branch in [self._lineage.default_branch, *branches[:_MOST_BRANCHES_TRIED]]
+        }
+        best = max(counts, key=counts.__getitem__)
+        return best if counts[best] else ""
+
+    def _releases_up_to(self, name: str) -> list[Tag]:
         releases = in_version_order(find_tags(self.ancestry))
         names = tags_called(name, [tag.name for tag in releases])
         if not names:
             raise BadQuery(f"{name!r} is no release; write a range, as in OLD..{name}")
         place = next(place for place, tag in enumerate(releases) if tag.name in names)
-        return [tag.commit for tag in releases[:place] if tag.commit != releases[place].commit]
+        return releases[: place + 1]
 
 
 class CommitRange:
@@ -70,7 +91,10 @@ class CommitRange:
             revisions = [known for known in revisions if known.resolve(name)]
             if not revisions:
                 raise _unknown(name, repositories, repos)
+        self._revisions = revisions
         for known in revisions:
+            if start is None and (twin := known.lower_twin(end)):
+                self.remarks.append(f"{end} names the same commit as {twin}, whose changes these are.")
             starts = known.earlier_releases(end) if start is None else known.resolve(start) if start else []
             self._add(known, starts, known.resolve(end) if end else [])
 
@@ -98,6 +122,21 @@ class CommitRange:
                 f"The mail does not tell whether {counted(doubtful, 'commit is', 'commits are')} in this "
                 'range; "dsearch fill CLONE" settles that.'
             )
+
+    def describe_absent(self, index: Index) -> Iterator[str]:
+        """Its commits that are known only as the parents of others, so that nothing of them is searched."""
+        if index.totals(Selection([self.terms])).commits >= len(self.terms):
+            return
+        names = index.vocabulary(Field.NAME)
+        for known in self._revisions:
+            members = self.members[known.repo]
+            if absent := {digits for digits in members if name_term(known.repo, digits) not in names}:
+                branch = known.branch_with(absent)
+                is_default = branch in ("", self._repositories.lineage(known.repo).default_branch)
+                command = "dsearch fill --all" + ("" if is_default else f" --branch {quote(branch)}")
+                commits = counted(len(absent), "commit of this range was", "commits of this range were")
+                them = "it" if len(absent) == 1 else "them"
+                yield f'{commits} never loaded, so this answer lacks {them}; run "{command} CLONE".'
 
     @cached_property
     def terms(self) -> AnyOf:

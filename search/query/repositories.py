@@ -10,6 +10,7 @@ from functools import cached_property
 from indexer.index.interface import AnyOf, Field, Index, Selection
 from indexer.index.words import fold
 from indexer.lineage.table import Lineage
+from indexer.lineage.versions import tags_called
 from indexer.model import DEFAULT_BRANCHES, SITE_BRANCHES, Commit
 
 
@@ -28,6 +29,9 @@ class Repositories:
         if repo not in self._lineages:
             self._lineages[repo] = self._index.lineage(repo)
         return self._lineages[repo]
+
+    def has_tag(self, name: str) -> bool:
+        return any(tags_called(name, self.lineage(repo).tags) for repo in self._index.vocabulary(Field.REPO))
 
     def branches_now(self, commit: Commit) -> set[str]:
         """Those of its mail that it has not left, and the default branch if a clone shows it there."""

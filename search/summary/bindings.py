@@ -9,10 +9,13 @@ from indexer.index.interface import Field, Selection
 from indexer.index.packed_commit import files_at
 from indexer.index.words import split_name
 from indexer.model import Commit
+from search.summary.file_history import file_history, last_stay
 from search.summary.main_line import MainLine
 from search.summary.names import Parts
+from search.summary.places import declaring_paths, files_named
 from search.summary.ranking import is_gone
 from search.summary.subject import State, Subject
+lazy from indexer.code.python_names import is_offered_to_star
 
 _STAR_IMPORT = re.compile(r"^([-+ ]) *from ([\w.]+) import \*", re.MULTILINE)
 
@@ -60,6 +63,21 @@ def find_star_imports(main_line: MainLine, path: str) -> list[StarImport]:
                 star = StarImport(repo, module, commit if seen == {"+"} else None, None)
             stars[repo, module] = star._replace(end=commit if seen == {"-"} else None)
     return list(stars.values())
+
+
+def while_listed(main_line: MainLine, star: StarImport, name: str) -> StarImport | None:
+    """The part of its stay during which the module's `__all__` let the name through."""
+    with_list = set(declaring_paths(main_line.index, "__all__"))
+    path = next((path for path in files_named(main_line.index, star.module) if path in with_list), "")
+    versions = file_history(main_line, star.repo, path, None) if path else []
+    if not versions:
+        return None if name.startswith("_") else star
+    stay = last_stay(versions, (name, "__all__"), lambda text: is_offered_to_star(text, name))
+    if not stay:
+        return None
+    start = max(filter(None, (star.start, stay.start)), key=lambda commit: commit.order, default=None)
+    end = min(filter(None, (star.end, stay.end)), key=lambda commit: commit.order, default=None)
+    return None if start and end and start.order >= end.order else star._replace(start=start, end=end)
 
 
 def as_offered_by(star: StarImport, defined: Subject, name: str) -> Subject | None:

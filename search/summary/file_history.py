@@ -1,7 +1,8 @@
 """Every diff of one file in turn, each with the file's text before and after it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from indexer.index.interface import HASH_PREFIX, LATEST, Selection
 from indexer.model import Commit, FileChange, Status
@@ -79,3 +80,30 @@ def _in_chain_order(changes: list[_Change]) -> Iterator[_Change]:
                 place for place, (_, file) in enumerate(waiting) if blob_key(file.old_blob) not in results
             )
             yield waiting.pop(next(ready, 0))
+
+
+class Stay(NamedTuple):
+    start: Commit | None
+    """None when that was before the first version."""
+    end: Commit | None
+
+
+def last_stay(
+    versions: Sequence[FileVersion], cues: Sequence[str], holds: Callable[[Text], bool]
+) -> Stay | None:
+    """The last time for which the text passed a test. Only diffs with one of the cues can change that."""
+    stay = None
+    for version in versions:
+        is_first = version is versions[0]
+        if not (
+            is_first
+            or version.file.status == Status.REMOVED
+            or any(cue in version.file.hunks for cue in cues)
+        ):
+            continue
+        held = stay is not None and not stay.end
+        if holds(version.text()):
+            stay = stay if held else Stay(None if is_first else version.commit, None)
+        elif stay and held:
+            stay = stay._replace(end=version.commit)
+    return stay

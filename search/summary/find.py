@@ -10,12 +10,14 @@ from indexer.index.interface import Field
 from indexer.index.words import split_name
 from indexer.model import SHORTENED
 from search.query.paths import find_paths, folder_of
+from search.summary.attributes import with_life_as_attribute
 from search.summary.bindings import (
     StarImport,
     absolute_target,
     as_offered_by,
     as_what_it_binds,
     find_star_imports,
+    while_listed,
 )
 from search.summary.declared import group_by_name, summarise_definitions
 from search.summary.definitions import Definition
@@ -59,7 +61,8 @@ class Summariser:
         subjects = self._offered(name) or self._below_package(name) or self._without_crate(text, name)
         subjects = subjects or self._by_uses(text, name) or self._by_parent(name)
         subjects = likeliest_first(subjects, name, is_whole=is_whole or len(name) > 1)
-        in_full = [self._with_later_names(subject, self._named) for subject in subjects[:rows_in_full]]
+        leading = (with_life_as_attribute(self._main_line, subject) for subject in subjects[:rows_in_full])
+        in_full = [self._with_later_names(subject, self._named) for subject in leading]
         return in_full + subjects[rows_in_full : self._rows]
 
     def of_path(self, text: str) -> list[Subject]:
@@ -182,9 +185,12 @@ class Summariser:
             for star in self._stars[path]:
                 may_define_it = any(module[: len(star.module)] == star.module for module in modules)
                 if may_define_it and (not star.end or star.end.date > since):
-                    for defined in self._offered((*star.module, *inner), stars_left - 1):
-                        if defined.repo == star.repo and (offered := as_offered_by(star, defined, full_name)):
-                            yield offered
+                    yield from self._through_star(star, inner, full_name, stars_left - 1)
+
+    def _through_star(self, star: StarImport, inner: Parts, name: str, stars_left: int) -> Iterator[Subject]:
+        defined = [one for one in self._offered((*star.module, *inner), stars_left) if one.repo == star.repo]
+        if defined and (stay := while_listed(self._main_line, star, inner[0])):
+            yield from filter(None, (as_offered_by(stay, one, name) for one in defined))
 
     def _below_package(self, name: Parts) -> list[Subject]:
         """The lines that offer it there may be older than the mail."""

@@ -42,12 +42,21 @@ def likeliest_first(subjects: Iterable[Subject], asked: Parts, *, is_whole: bool
     """
     by_name: dict[tuple[str, str], Subject] = {}
     for subject in sorted(subjects, key=lasted_until, reverse=True):
-        by_name.setdefault((subject.repo, subject.name), subject)
+        key = subject.repo, subject.name
+        by_name[key] = _continuing(by_name[key], subject) if key in by_name else subject
     ranked = sorted(by_name.values(), key=lambda subject: _rank(subject, asked, is_whole))
     if is_whole:
         return ranked
     names = {subject.name for subject in ranked}
     return [subject for subject in ranked if not _is_older_place(subject, names)]
+
+
+def _continuing(later: Subject, earlier: Subject) -> Subject:
+    """A name that never lapsed is as old as its first form, as when a definition gives way to an import."""
+    if not later.added or (earlier.added and earlier.added.order >= later.added.order):
+        return later
+    has_lapsed = is_gone(earlier) and earlier.ended is not None and earlier.ended.order < later.added.order
+    return later if has_lapsed else later._replace(added=earlier.added)
 
 
 def _rank(subject: Subject, asked: Parts, is_whole: bool) -> _Rank:

@@ -7,8 +7,9 @@ from contextlib import suppress
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from indexer.index.packed_commit import pack_commit, unpack_commit
+from indexer.index.packed_commit import files_at, pack_commit, passes, paths_in, unpack_commit
 from indexer.mail.mbox import split_mbox
+from indexer.model import Commit, FileChange
 from indexer.store.packing import ZstdError, pack, unpack
 from search import Answer, Coverage, History, Query
 from search.query.kinds import make_matcher
@@ -173,6 +174,20 @@ def test_a_stripped_copy_counts_the_same_lines_and_is_sure_of_no_wrong_one(edit)
 def test_a_packed_commit_comes_back_whole(edit):
     (commit,) = commits_of([mail_of(edit)])
     assert unpack_commit(pack_commit(commit)) == commit
+
+
+_paths = st.sampled_from(["", "a.py", "b.py", "c\n\u00e9.py", "d.py"])
+_files = st.builds(FileChange, _paths, old_path=_paths, hunks=st.sampled_from(["", "+x", "+y\n" * 20_000]))
+
+
+@given(st.lists(_files, max_size=12), st.integers(1, 20), st.sets(_paths))
+def test_any_block_of_a_packed_commit_gives_the_files_that_the_whole_does(files, times, wanted):
+    commit = Commit("r", "abcdef1", 1, files=tuple(files[:1] + [FileChange("x")] * 10 * times + files[1:]))
+    packed = pack_commit(commit)
+    assert files_at(unpack_commit(packed), wanted) == files_at(commit, wanted)
+    assert paths_in(unpack_commit(packed)) - {""} == paths_in(commit)
+    assert unpack_commit(packed) == commit
+    assert passes(packed, lambda text: b"+y" in text) == any("+y" in file.hunks for file in files)
 
 
 @given(

@@ -69,7 +69,7 @@ def test_fill_all_starts_from_nothing_and_mail_then_joins_it(tmp_path, new_index
     made, dsearch = make_history(tmp_path / "project", 1), Command(tmp_path / "home", new_index())
     on_main = made.git("rev-list", "main").split()
     assert (
-        f"Added {len(on_main)} commits that no mail carried, to project."
+        f"Added {len(on_main)} commits from the clone, to the repository project."
         in dsearch("fill", "--all", made.folder).stderr
     )
     by_git = releases_by_git(made.folder)

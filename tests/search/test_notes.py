@@ -5,6 +5,8 @@ import re
 import pytest
 
 from bench.gitbox import history_as_mails
+from search import History, Query
+from search.notes import sharing
 from tests.support.command import pick
 from tests.support.mails import commit_mail, cut_before, file_diff
 from tests.support.repository import Repository
@@ -195,6 +197,11 @@ STORIES = {
         },
         ["Breaking changes (1)", "org.example.Gear.a no longer public", "org.example.Gear.c: deprecated"],
     ),
+    "a property that becomes an attribute breaks nothing": (
+        {"w/g.py": "class Gear:\n    @property\n    def size(self):\n        return 1\n"},
+        {"w/g.py": "class Gear:\n    def reset(self):\n        self.size, self.turns = 1, 0\n"},
+        ["Other changes (1)", "property w.g.Gear.size: is now set on self"],
+    ),
     "Go and Rust": (
         {
             "gears/g.go": "func Turn(n int) {\n}\nfunc turn() {\n}\n",
@@ -297,3 +304,70 @@ def test_a_cut_mail_makes_no_sure_claim(dsearch):
     text = dsearch("changes").stdout
     assert "a.mesh removed, or moved, where the mail is cut" in text
     assert "1 file has a change that the mail does not show" in text
+
+
+def test_a_late_start_takes_no_edit_of_a_body_for_one_of_its_signature(dsearch, tmp_path):
+    old = f"def mesh(\n    size,\n    more,\n):\n{BODY}"
+    long = (
+        f"inline Gear mesh(const Gear& first, const Gear& second, int steps, std::string name) {{\n{BODY}}}\n"
+    )
+    files = {"w/g.py": old.replace("):", "    ):"), "w/g.h": f"namespace w {{\n{long}}}\n"}
+    edited = {path: text.replace("size, 9", "size, 99") for path, text in files.items()}
+    made = release(tmp_path / "clone", files, edited)
+    dsearch.load(list(history_as_mails(made.folder, "HEAD", "widgets"))[-1])
+    assert dsearch("changes", exits=1).stdout.startswith("No change")
+
+
+def test_a_late_start_keeps_look_alike_hunks_in_their_own_classes(dsearch, tmp_path):
+    body = BODY.replace("    ", "        ")
+    classes = [f"class {name}:\n    def turn(self):\n{body}" for name in ("Gear", "Cog")]
+    first = classes[0].replace("size, 11", "size, 110")
+    made = release(
+        tmp_path / "clone",
+        {"w/g.py": "".join(classes)},
+        {"w/g.py": first + classes[1]},
+        {"w/g.py": f"{first}{classes[1]}    def stop(self): pass\n"},
+    )
+    dsearch.load(*list(history_as_mails(made.folder, "HEAD", "widgets"))[1:])
+    entries = [line for line in dsearch("changes").stdout.split("\n") if line.startswith("  ")]
+    assert entries == ["  method w.g.Cog.stop added: def stop(self)"]
+
+
+def test_a_signature_that_its_commit_did_not_leave_so_is_marked(dsearch, tmp_path):
+    states = ({"w/g.py": f"def a({parameters}): pass\n"} for parameters in ("x, y", "x", "x=1"))
+    dsearch("fill", "--all", release(tmp_path / "clone", *states).folder)
+    assert "Step <1> by @ada (#1)\n  function w.g.a: parameter y removed, and edited again later" in (
+        dsearch("changes", "v2.0").stdout
+    )
+
+
+def test_a_release_on_a_branch_that_was_not_loaded_says_how_to_load_it(dsearch, tmp_path):
+    made = release(tmp_path / "clone", {"w/g.py": "def a(): pass\n"})
+    made.git("switch", "--create", "stable")
+    made.write("w/g.py", "def b(x, y): pass\n")
+    made.commit()
+    made.git("tag", "v1.1")
+    made.git("tag", "v1.2")
+    dsearch("fill", "--all", made.folder)
+    text = dsearch("changes", "v1.1", exits=1).stdout
+    assert "1 commit of this range was never loaded" in text
+    assert '"dsearch fill --all --branch stable CLONE"' in text
+    dsearch("fill", "--all", "--branch", "stable", made.folder)
+    text = dsearch("changes", "v1.2").stdout
+    assert "w.g.a removed" in text
+    assert "v1.2 names the same commit as v1.1" in text
+    assert "never loaded" not in text
+    assert '"dsearch changes v1.1"' in dsearch("show", "v1.1", exits=2).stderr
+
+
+def test_workers_give_the_notes_that_one_process_does(dsearch, tmp_path, monkeypatch):
+    old = {"w/g.py": "def a(x): pass\n", "w/g.h": header("  void a(int x);"), JAVA: java("public int a;")}
+    new = {path: text.replace(" a", " b") for path, text in old.items()}
+    dsearch("fill", "--all", release(tmp_path / "clone", old, new).folder)
+    monkeypatch.setattr(sharing, "_FEWEST_COMMITS", 1)
+    monkeypatch.setattr(sharing, "_FEWEST_FILES", 1)
+    monkeypatch.setattr(sharing, "count_cores", lambda: 3)
+    with History(dsearch.home) as history:
+        alone = history.changes(Query(range="v2.0")).notes()
+        assert sharing.shared_notes(history, history.changes(Query(range="v2.0")), folded=True) == alone
+    assert {entry.path for entry in alone.entries} == old.keys()

@@ -27,8 +27,13 @@ PYTHON = [
     ("ImportError: cannot import name 'x' from partially initialized module 'a' (most likely", "a.x"),
     ("ModuleNotFoundError: No module named 'os.path.a'; 'os.path' is not a package", "os.path.a"),
     ("No module named 'old'\r\n\r\nDuring handling:\r\n  module 'a' has no attribute 'new'\r\n", "a.new"),
+    ("NameError: name 'mesh' is not defined. Did you mean: 'mash'?", "mesh"),
+    ("TypeError: Gear.turn() got an unexpected keyword argument 'steps'", "Gear.turn"),
+    ("TypeError: mesh() missing 1 required positional argument: 'b'", "mesh"),
+    ("TypeError: mesh() takes 1 positional argument but 2 were given", "mesh"),
 ]
 JAVA = [
+    ("M.java:3: error: cannot find symbol\n  symbol:   method turn(int)\n  location: class Gear", "turn"),
     ("java.lang.NoSuchMethodError: org.x.Foo.bar(Ljava/lang/String;)V", "org.x.Foo.bar"),
     ("java.lang.NoSuchMethodError: 'java.util.List p.L.m(int[], java.lang.String)'", "p.L.m"),
     ("java.lang.NoSuchMethodError: 'int[] p.L$.m()'", "p.L.m"),
@@ -41,6 +46,9 @@ JAVA = [
     ("NoClassDefFoundError: p/A\nCaused by: java.lang.ClassNotFoundException: p.B\n\t... 2 more", "p.B"),
 ]
 CPP = [
+    ("a.cc:3:5: error: use of undeclared identifier 'mesh'", "mesh"),
+    ("a.cc:3:5: error: \u2018mesh\u2019 was not declared in this scope", "mesh"),
+    ("a.c:3:5: error: implicit declaration of function \u2018mesh\u2019", "mesh"),
     ("error: no member named 'Foo' in namespace 'tvm::tir'", "tvm::tir::Foo"),
     ("error: no member named 'x' in 'a::B<int>'; did you mean 'y'?", "a::B::x"),
     ("error: \u2018const struct a::V<std::vector<int> >\u2019 has no member named \u2018g\u2019", "a::V::g"),
@@ -56,7 +64,13 @@ CPP = [
 ]
 
 
-@pytest.mark.parametrize(("text", "name"), PYTHON + JAVA + CPP)
+JAVASCRIPT = [
+    ("SyntaxError: The requested module './g.mjs' does not provide an export named 'mesh'", "mesh"),
+    ("error TS2305: Module '\"./g\"' has no exported member 'mesh'.", "mesh"),
+]
+
+
+@pytest.mark.parametrize(("text", "name"), PYTHON + JAVA + CPP + JAVASCRIPT)
 def test_an_error_gives_its_name(text, name):
     assert name_in_error(text) == name
 

@@ -231,6 +231,8 @@ OTHER = "".join(f"def other_{number}():\n    return {number}\n\n\n" for number i
 OVERLOAD = "    public void turn(\n        {} steps) {{}}\n"
 CART = "class Base:\n{}    a = 1\n    b = 2\n    c = 3\n\n\nclass Cart(Base):\n    d = 4\n{}"
 SIZE = "    def size(self): pass\n"
+PROPERTY = "class Cart:\n    @property\n    def size(self):\n        return 1\n"
+ATTRIBUTE = "class Cart:\n    def __init__(self):\n        self.size, self.load = 1, 0\n"
 # Each story is a list of commits, which write files or, with None, delete them.
 STORIES = {
     "an import becomes a star": (
@@ -240,6 +242,37 @@ STORIES = {
         ],
         "pkg.load_gears",
         ("present", None, None),
+    ),
+    "a list of exports drops the name": (
+        [
+            {
+                "pkg/a.py": f"__all__ = ['load_gears',\n  'x']\n{LOAD}",
+                "pkg/__init__.py": "from .a import *\n",
+            },
+            {"pkg/a.py": f"__all__ = [\n  'x']\n{LOAD}"},
+        ],
+        "pkg.load_gears",
+        ("removed", 1, "pkg.a.load_gears"),
+    ),
+    "a computed list of exports may hold the name": (
+        [{"pkg/a.py": f"__all__ = ['x']\n{LOAD}__all__ += more\n", "pkg/__init__.py": "from .a import *\n"}],
+        "pkg.load_gears",
+        ("present", None, None),
+    ),
+    "a property becomes an attribute": (
+        [{"pkg/a.py": PROPERTY}, {"pkg/a.py": ATTRIBUTE}],
+        "pkg.a.Cart.size",
+        ("present", None, None),
+    ),
+    "and then the attribute goes": (
+        [{"pkg/a.py": PROPERTY}, {"pkg/a.py": ATTRIBUTE}, {"pkg/a.py": ATTRIBUTE.replace("size", "width")}],
+        "pkg.a.Cart.size",
+        ("removed", 2, None),
+    ),
+    "another class sets an attribute of that name": (
+        [{"pkg/a.py": PROPERTY}, {"pkg/a.py": f"class Cart:\n    pass\n{ATTRIBUTE.replace('Cart', 'Box')}"}],
+        "pkg.a.Cart.size",
+        ("removed", 1, None),
     ),
     "a star is dropped": (
         [
@@ -431,3 +464,27 @@ def test_a_shortened_row_does_not_bring_back_the_path_that_a_file_had(project):
     commits = tell(project, story)
     project.mail()
     assert project.summary("org.example.machines.drive.gears.Box") == [("removed", commits[-1])]
+
+
+@pytest.mark.parametrize("binding", ["from .b import load_gears\n", "from .b import *\n"])
+def test_a_name_that_an_import_keeps_alive_is_as_old_as_its_definition(dsearch, binding):
+    project = Project(dsearch)
+    commits = tell(project, [{"pkg/a.py": LOAD + OTHER}, {"pkg/a.py": binding + OTHER, "pkg/b.py": LOAD}])
+    project.mail()
+    rows = project.summary("pkg.a.load_gears", columns=["state", "added_commit"])
+    assert rows == [("present", commits[0])]
+
+
+def test_an_error_that_names_nothing_is_no_all_clear(dsearch, project):
+    project.mail()
+    assert "No name could be read in that error" in dsearch("ValueError: too many teeth", exits=1).stdout
+
+
+def test_a_watch_on_a_misspelled_name_is_told_the_near_one(dsearch, project):
+    project.mail()
+    assert "Similar names: gear_ratio" in dsearch("watch", "add", "widgets.gear_rato").stderr
+
+
+def test_options_of_a_search_complete_without_its_name(dsearch):
+    typed = {"_DSEARCH_COMPLETE": "bash_complete", "COMP_WORDS": "dsearch --su", "COMP_CWORD": "1"}
+    assert dsearch(env=dsearch.environment | typed).stdout == "plain,--summary\n"

@@ -30,6 +30,7 @@ from search.changes.per_commit import find_changes
 from search.event import Event
 from search.notes.audience import Audiences
 from search.notes.build import NotesBuilder
+from search.notes.family import family_of
 from search.notes.repeats import fold_repeats
 from search.present.notes import view_entry
 from search.present.word_diff import diff_lines
@@ -70,7 +71,13 @@ def mail(data):
             list(diff_lines(finding, context=1))
         assert len(Event(commit, whole, whole).records) == len(commit.files)
         find_changes(Event(commit, whole, whole), Audiences(SCAN, Repositories(SCAN)))
-        notes = NotesBuilder(SCAN, Audiences(SCAN, Repositories(SCAN)), bool, with_all=True)
+        notes = NotesBuilder(
+            SCAN,
+            family_of(commit.files[0].path if commit.files else ""),
+            Audiences(SCAN, Repositories(SCAN)),
+            bool,
+            with_all=True,
+        )
         notes.add(commit)
         for entry in fold_repeats(notes.finish(lambda selection: []).entries):
             view_entry(entry, whole=False)

@@ -54,7 +54,7 @@ def _describe(result: FillResult) -> str:
     sentences = []
     if result.added_to:
         sentences.append(
-            f"Added {counted(result.added, 'commit')} that no mail carried, to {result.added_to}."
+            f"Added {counted(result.added, 'commit')} from the clone, to the repository {result.added_to}."
         )
     if result.filled or result.absent or result.failures:
         repos = some_of(sorted(set(result.absent)))

@@ -40,7 +40,7 @@ def add(**fields: Any) -> None:
       dsearch watch add 'tvm::tir::*' --verdict removed
     """
     with open_writer(options.current_home(), options.current_index()) as writer:
-        watch, answer = add_watch(writer, Query(**fields))
+        watch, answer, suggestions = add_watch(writer, Query(**fields))
     for remark in answer.filters.remarks:
         note(remark)
     held = answer.coverage.changes
@@ -48,6 +48,8 @@ def add(**fields: Any) -> None:
         f"Watch {watch.id}: {describe_watch(watch)}. It has {counted(held, 'change')} so far; "
         "only new ones are reported."
     )
+    if suggestions:
+        note(f"Check its spelling. Similar names: {', '.join(suggestions)}.")
 
 
 @command.command("list")

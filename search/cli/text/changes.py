@@ -30,7 +30,7 @@ def print_notes(notes: Notes, *, whole: bool) -> None:
         say()
     _print_documentation(notes.documentation, whole=whole)
     if unlisted := describe_unlisted(notes):
-        say(f"{unlisted} (--all lists their names).")
+        say(f"{unlisted} (--all includes them).")
     if missing := describe_missing(notes):
         say(missing)
 
