@@ -27,7 +27,7 @@ from bench.timing import (
     time_command,
 )
 from bench.web import load, serving
-from indexer.index.interface import Selection
+from indexer.index.interface import IS_INCOMPLETE, Selection
 from indexer.writer import open_writer
 from search import History, Query, Record
 
@@ -57,7 +57,7 @@ class Suite:
 
     def _check_answers(self, history: History) -> None:
         """What git finds, dsearch finds or reports as cut. What dsearch finds, the mail holds."""
-        incomplete = {commit.hash for commit in history.index.candidates(Selection(incomplete=True))}
+        incomplete = {commit.hash for commit in history.index.candidates(Selection([IS_INCOMPLETE]))}
         for word in self.asked.rare[:3]:
             found = {event.commit.hash for event in history.search(Query(word, "symbol", noise=True))}
             listed = subprocess.run(peers.ripgrep(word, self.maildir), capture_output=True, text=True).stdout

@@ -37,28 +37,47 @@ _OWN_NUMBER = (
     rf"^(?:pr-url|pull[- ]request(?: resolved)?): *+{_NUMBER}",
     r"^See merge request \S*!(?P<number>\d{1,9})",
 )
+# Each with words of which every match has one.
 _ACTIONS = (
-    (Relation.REVERTS, rf"{_SENTENCE_START}revert(?:s|ed|ing)?:?\s++{_TARGET}{_MORE_TARGETS}"),
+    (Relation.REVERTS, ["revert"], rf"{_SENTENCE_START}revert(?:s|ed|ing)?:?\s++{_TARGET}{_MORE_TARGETS}"),
     # Revert "Add the gear (#12)" (#13)
-    (Relation.REVERTS, r'\A(?:\[[^\]\n]*+\] ?)*+Revert ".*\(#(?P<number>\d{1,9})\)"(?!")'),
-    (Relation.PICKS, rf"{_SENTENCE_START}(?:cherry[- ]?pick|backport)(?:s|ed|ing)?:?\s++{_TARGET}"),
-    (Relation.PICKS, r"^(?:commit (?=\w++ upstream)|\[ Upstream commit )(?P<hash>[0-9a-f]{40})"),
+    (Relation.REVERTS, ["revert"], r'\A(?:\[[^\]\n]*+\] ?)*+Revert ".*\(#(?P<number>\d{1,9})\)"(?!")'),
+    (
+        Relation.PICKS,
+        ["pick", "backport"],
+        rf"{_SENTENCE_START}(?:cherry[- ]?pick|backport)(?:s|ed|ing)?:?\s++{_TARGET}",
+    ),
+    (
+        Relation.PICKS,
+        ["upstream"],
+        r"^(?:commit (?=\w++ upstream)|\[ Upstream commit )(?P<hash>[0-9a-f]{40})",
+    ),
 )
 _ANY_NUMBER = r"(?:#|/pull/|/issues/|/merge_requests/|\b[Gg][Hh]-)(\d{1,9})\b"
 _FLAGS = re.IGNORECASE | re.MULTILINE
 
 
 def find_references(message: str) -> set[tuple[Relation, str]]:
-    lowered, title = message.lower(), message.partition("\n")[0]
+    title = message.partition("\n")[0]
     references = {(Relation.MENTIONS, target) for target in re.findall(rf"\b{TICKET}\b", message)}
     references |= {(Relation.MERGES, target) for target in re.findall(rf"\b{TICKET}\b", title)}
     references |= {(Relation.MENTIONS, f"#{number}") for number in re.findall(_ANY_NUMBER, message)}
     if own := own_pull_request(message):
         references.add((Relation.MERGES, own))
-    if any(word in lowered for word in ("revert", "pick", "backport", "upstream")):
-        for relation, pattern in _ACTIONS:
-            references |= {(relation, target) for target in _targets(pattern, message) if target != own}
-    return references
+    return references | find_actions(message)
+
+
+def find_actions(message: str) -> set[tuple[Relation, str]]:
+    """What it reverts or picks."""
+    lowered = message.lower()
+    found = {
+        (relation, target)
+        for relation, cues, pattern in _ACTIONS
+        if any(cue in lowered for cue in cues)
+        for target in _targets(pattern, message)
+    }
+    own = own_pull_request(message) if found else ""
+    return {(relation, target) for relation, target in found if target != own}
 
 
 def own_pull_request(message: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from indexer.index.interface import HASH_PREFIX, Field, Index, Selection, reference_term
 from indexer.lineage.versions import final_version
 from indexer.model import Commit, same_hash
-from indexer.references import Relation, find_references, own_pull_request
+from indexer.references import Relation, find_actions, own_pull_request
 from search.query.repositories import Repositories
 
 
@@ -46,17 +46,19 @@ def _later_commits(
     terms += [reference_term(Relation.MENTIONS, number)] if number else []
     selection = Selection([[(Field.REFERENCE, term) for term in terms]])
     for other in map(repositories.with_standing, index.candidates(selection, oldest_first=True)):
+        if other.discarded or other.hash == commit.hash:
+            continue
         # A hash means one commit anywhere, but a pull request's number only within its repository.
         is_in_same_repository = commit.repo in (other.repo, repositories.of(other))
         means_this = is_in_same_repository and not _means_another_repository(other, commit, number)
         relation = _relation(other, commit, number if means_this else "")
-        if relation and not other.discarded and other.hash != commit.hash:
+        if relation:
             yield relation, other._replace(files=())
 
 
 def _means_another_repository(later: Commit, commit: Commit, number: str) -> bool:
     """As `other/name#12` does. Mail may call a repository otherwise, but a revert also quotes the title."""
-    names = re.findall(rf"([\w.-]*)(?:#|/pull/){number[1:]}\b", later.message) if number else []
+    names = re.findall(rf"(?<![\w.-])([\w.-]*+)(?:#|/pull/){number[1:]}\b", later.message) if number else []
     is_named = any(name in ("", later.repo) or name.upper() == "PR" for name in names)
     return (
         bool(names)
@@ -68,7 +70,7 @@ def _means_another_repository(later: Commit, commit: Commit, number: str) -> boo
 def _relation(later: Commit, commit: Commit, number: str) -> Relation | None:
     relations = {
         relation
-        for relation, target in find_references(later.message)
+        for relation, target in find_actions(later.message)
         if target == number or same_hash(target, commit.hash) or same_hash(commit.hash, target)
     }
     if Relation.REVERTS in relations:

@@ -2,11 +2,19 @@
 
 from collections.abc import Sequence
 
-from indexer.index.interface import FILES_UNKNOWN, AnyOf, Field, Index, Selection, Totals
-from indexer.model import SHORTENED
+from indexer.index.interface import (
+    FILES_UNKNOWN,
+    INCOMPLETE,
+    UNFILTERED,
+    Field,
+    Index,
+    Selection,
+    Totals,
+)
 from search.event import Event
 from search.query.kinds import CommitLookup, HashLookup, Lookup
 from search.query.repositories import Repositories
+from search.summary.mentions import path_terms
 
 _MOST_PATHS = 2000  # past this, the answer is about its repositories as a whole
 
@@ -29,7 +37,9 @@ class AnswerFiles:
 
     def find_gaps(self, index: Index, searched: Selection, lookups: Sequence[Lookup]) -> Totals:
         terms = [term for name in self._repositories for term in self._names.terms(name)]
-        in_repositories = searched.narrowed([terms])
+        has_gap = [(Field.KIND, INCOMPLETE), (Field.KIND, UNFILTERED)]
+        is_everywhere = self._repositories == self._names.all()
+        in_repositories = searched.narrowed([has_gap] if is_everywhere else [has_gap, terms])
         if isinstance(lookups[0], CommitLookup) and lookups[0].reference:
             return index.totals(in_repositories.narrowed(lookups[0].reference.groups))
         if isinstance(lookups[0], HashLookup):
@@ -38,13 +48,7 @@ class AnswerFiles:
         whole = index.totals(in_repositories)
         if not self._paths or len(self._paths) > _MOST_PATHS:
             return whole
-        may_touch_files = [*self._path_terms(index), (Field.KIND, FILES_UNKNOWN)]
+        may_touch_files = [*path_terms(self._paths), (Field.KIND, FILES_UNKNOWN)]
         in_files = index.totals(in_repositories.narrowed([may_touch_files]))
         # An announced commit may have touched any file. Files without a diff are mostly other files.
         return in_files._replace(announced_commits=whole.announced_commits, files_without_diff=0)
-
-    def _path_terms(self, index: Index) -> AnyOf:
-        """The paths, and each shortened path that may be one of them."""
-        endings = {SHORTENED + path[start:] for path in self._paths for start in range(len(path))}
-        shortened = endings & index.vocabulary(Field.PATH, SHORTENED)
-        return [(Field.PATH, path) for path in self._paths | shortened]

@@ -8,7 +8,7 @@ from indexer.copies.agreement import titles_agree
 from indexer.errors import DsearchError
 from indexer.fill.clone import Clone
 from indexer.fill.repositories import HeldRepository
-from indexer.index.interface import HASH_PREFIX, Field, Index, Selection, name_term
+from indexer.index.interface import HASH_PREFIX, IS_INCOMPLETE, Field, Index, Selection, name_term
 from indexer.mail.dialects import from_clone, parse_commits
 from indexer.mail.message import parse_mail
 from indexer.model import BRANCHES, Commit, Provenance, is_revision
@@ -71,7 +71,7 @@ def _find_incomplete(index: Index) -> list[Commit]:
     """One side of each dispute, and without their diffs, which would fill the memory."""
     by_name = {
         (commit.repo, commit.full_repo, commit.hash): commit._replace(files=(), copies="")
-        for commit in index.candidates(Selection(incomplete=True))
+        for commit in index.candidates(Selection([IS_INCOMPLETE]))
         if not is_revision(commit.hash) and commit.provenance != Provenance.CLONE
     }
     return list(by_name.values())

@@ -14,6 +14,8 @@ from indexer.index.interface import (
     FILES_UNKNOWN,
     GENERATED,
     HASH_PREFIX,
+    INCOMPLETE,
+    UNFILTERED,
     Field,
     Totals,
     declared_term,
@@ -117,7 +119,7 @@ def key_spelling(key: str) -> str:
     return key.rpartition("\0")[2]
 
 
-def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:
+def find_all_terms(commit: Commit, facts: Facts) -> dict[Field, set[bytes]]:
     changed: set[str] = set()
     noise: set[str] = set()
     for file in commit.files:
@@ -150,7 +152,7 @@ def find_all_terms(commit: Commit) -> dict[Field, set[bytes]]:
         Field.PATH: _terms(paths),
         Field.ENDING: _terms(map(path_ending, paths)),
         Field.NAME: _terms([name_term(commit.repo, commit.hash)]),
-        Field.KIND: _terms(_kinds(commit)),
+        Field.KIND: _terms(_kinds(commit, facts)),
         Field.RENAMED: _terms(renamed),
         Field.HASH: _terms(digits[:HASH_PREFIX] for digits in hashes if digits),
         Field.REPO: _terms([commit.repo]),
@@ -183,7 +185,11 @@ def _came_or_went(file: FileChange) -> tuple[str, ...]:
     return ()
 
 
-def _kinds(commit: Commit) -> Iterator[str]:
+def _kinds(commit: Commit, facts: Facts) -> Iterator[str]:
+    if facts.gap != WHOLE or facts.flaws > NOISE_RULES_FAILED:
+        yield INCOMPLETE
+    if commit.noise_rules_failed:
+        yield UNFILTERED
     if any(file.is_generated for file in commit.files):
         yield GENERATED
     if commit.disputed:

@@ -39,7 +39,7 @@ class Field(StrEnum):
     NAME = "name"
     """`name_term`, by which copies of a commit meet."""
     KIND = "kind"
-    """GENERATED, for a commit with generated files, DISPUTED, and FILES_UNKNOWN for Extent.PARTIAL."""
+    """The words below this class, as far as they apply."""
     FULL_REPO = "full_repo"
     """The repository's name, a tab, and its fuller name."""
     DECLARED = "declared"
@@ -52,7 +52,16 @@ class Field(StrEnum):
     """The pull requests, tickets and commits that the message names: `reference_term`."""
 
 
-GENERATED, DISPUTED, FILES_UNKNOWN = "generated", "disputed", "files_unknown"
+GENERATED = "generated"
+"""It has generated files."""
+DISPUTED = "disputed"
+FILES_UNKNOWN = "files_unknown"
+"""Its mail ends before all files are named."""
+UNFILTERED = "unfiltered"
+"""A noise rule failed on it."""
+INCOMPLETE = "incomplete"
+"""Its diff is missing, cut, altered or in doubt."""
+IS_INCOMPLETE = ((Field.KIND, INCOMPLETE),)
 
 
 def name_term(repo: str, digits: str) -> str:
@@ -100,8 +109,6 @@ class Selection(NamedTuple):
     since: int = EARLIEST
     until: int = LATEST
     arrived_after: int = 0
-    incomplete: bool = False
-    """Only commits whose diff is missing, cut, altered or in doubt."""
 
     @property
     def is_everything(self) -> bool:

@@ -16,7 +16,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence, Set
 from functools import partial
 from io import BytesIO
-from itertools import accumulate, chain, compress, count, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple, overload
 
 from indexer.errors import damage_as_error
@@ -92,6 +92,13 @@ def files_at(commit: Commit, paths: Set[str]) -> dict[int, FileChange]:
     return {at: file for at, file in enumerate(files) if file.path in paths or _source(file) in paths}
 
 
+def files_holding(commit: Commit, text: str) -> list[FileChange]:
+    """Its own files whose hunks do. Decodes few others."""
+    files = commit.own_files
+    likely = files.in_blocks_with(text.encode()) if isinstance(files, PackedFiles) else files
+    return [file for file in likely if text in file.hunks]
+
+
 def paths_in(commit: Commit) -> set[str]:
     """Those of its files, and those that they come from. Unpacks none."""
     files = commit.files
@@ -110,20 +117,27 @@ class PackedFiles(Sequence[FileChange]):
 
     def at(self, paths: Set[str]) -> dict[int, FileChange]:
         own, sources, starts, _ = self.layout
-        places = {*compress(count(), map(paths.__contains__, own))}
-        places.update(compress(count(), map(paths.__contains__, sources)))
+        places = {at for names in (own, sources) for at, name in enumerate(names) if name in paths}
         found = {}
         for place in sorted(places):
             number = bisect_right(starts, place) - 1
             found[place] = self._block(number)[place - starts[number]]
         return found
 
+    def in_blocks_with(self, data: bytes) -> Iterator[FileChange]:
+        for number in range(len(self._frames) + 1):
+            if number in self._decoded or data in self._unpacked(number):
+                yield from self._block(number)
+
+    def _unpacked(self, number: int) -> bytes:
+        with damage_as_error():
+            return unpack(self._frames[number - 1]) if number else self._first_block
+
     def _block(self, number: int) -> list[FileChange]:
         if number not in self._decoded:
             start, end = self.layout.starts[number : number + 2]
             with damage_as_error():
-                block = unpack(self._frames[number - 1]) if number else self._first_block
-                self._decoded[number] = _decode_block(block, self.layout.paths[start:end])
+                self._decoded[number] = _decode_block(self._unpacked(number), self.layout.paths[start:end])
         return self._decoded[number]
 
     def __iter__(self) -> Iterator[FileChange]:

@@ -9,6 +9,7 @@ from indexer.errors import BadQuery
 from indexer.index.interface import (
     EARLIEST,
     GENERATED,
+    IS_INCOMPLETE,
     LATEST,
     MANY_TERMS,
     MOST_PATHS,
@@ -159,7 +160,7 @@ class Filters:
         commits = self.commits.narrowed(terms_in_messages(self._index, self._query.greps))
         if verdicts == {Verdict.NOISE}:
             return commits.narrowed([[(Field.KIND, GENERATED)]])
-        return commits._replace(incomplete=verdicts == {Verdict.UNKNOWN})
+        return commits.narrowed([IS_INCOMPLETE] if verdicts == {Verdict.UNKNOWN} else [])
 
     def admits_commit(self, commit: Commit) -> bool:
         return self.is_in_period(commit) and self._has_wanted_message(commit)

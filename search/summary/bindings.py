@@ -51,7 +51,7 @@ def find_star_imports(main_line: MainLine, path: str) -> list[StarImport]:
     """The last stay of each in this file."""
     stars: dict[tuple[str, Parts], StarImport] = {}
     selection = Selection([[(Field.PATH, path)]])
-    for commit in main_line.commits(selection, oldest_first=True, prefilter=lambda text: b"import *" in text):
+    for commit in main_line.commits(selection, oldest_first=True):
         repo = main_line.repo(commit)
         hunks = "\n".join(file.hunks for file in files_at(commit, {path}).values() if file.path == path)
         signs = defaultdict(set)

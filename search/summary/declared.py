@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from indexer.code.c_family import C
 from indexer.code.declarations import Kind
 from indexer.code.languages import language_of, module_of
+from indexer.index.packed_commit import files_holding
 from indexer.model import Commit, FileChange, Status
 from search.query.matcher import TextMatcher
 from search.summary.definitions import Definition
@@ -136,9 +137,10 @@ def _renamed_in_place(definition: Definition) -> str:
 
 def _name_in_uses(parts: Parts, commit: Commit) -> str:
     """Code seldom spells the whole name, so its endings are tried, and their missing start is put back."""
+    files = files_holding(commit, parts[-1]) if len(parts) > 1 else []
     for skipped in range(len(parts) - 1):
         for separator in (".", "::"):
-            rewrite = find_rewrite(commit, separator.join(parts[skipped:]))
+            rewrite = find_rewrite(files, separator.join(parts[skipped:]))
             if rewrite and rewrite.uses > 1:
                 new_parts = rewrite.new_name.split(separator)
                 keeps_place = len(new_parts) == len(parts) - skipped and new_parts[0] != parts[0]
@@ -151,7 +153,7 @@ def _likeliest_first(definition: Definition) -> list[Doubt]:
     weighed = []
     for doubt in definition.doubts:
         is_last_deletion = doubt.file.stated_signs == "-" and doubt is definition.doubts[-1]
-        drops_uses = _drops_uses(doubt.commit, definition.declaration.name)
+        drops_uses = len(definition.doubts) > 1 and _drops_uses(doubt.commit, definition.declaration.name)
         weight = (doubt.points_to_removal, is_last_deletion, drops_uses, doubt.file.stated_lines or 0)
         points_to_removal = doubt.points_to_removal or is_last_deletion or bool(definition.end)
         weighed.append((weight, doubt._replace(points_to_removal=points_to_removal)))
@@ -159,8 +161,9 @@ def _likeliest_first(definition: Definition) -> list[Doubt]:
 
 
 def _drops_uses(commit: Commit, name: str) -> bool:
-    holding = (file.hunks for file in commit.files if name in file.hunks)
-    sides = [line[0] for hunks in holding for line in hunks.split("\n") if name in line]
+    sides = [
+        line[0] for file in files_holding(commit, name) for line in file.hunks.split("\n") if name in line
+    ]
     return sides.count("-") > sides.count("+")
 
 

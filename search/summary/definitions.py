@@ -79,7 +79,7 @@ class Replay:
         """What the file defined before this diff, which may show more than was known."""
         definitions = self._open[repo, path]
         is_first_sight = (repo, path) not in self._ever_defining
-        for found in edit.old or (edit.in_headings() if is_first_sight else []):
+        for found in edit.old or (edit.in_headings if is_first_sight else []):
             definition = _declared_by(definitions, found) or self._start(repo, path, found, None)
             definition.learn(found)
             definition.confirm()

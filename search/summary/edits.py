@@ -109,13 +109,15 @@ class Edit:
     def heads_a_hunk(self, name: str) -> bool:
         return any(find_declared(self.file.path, heading) == name for heading in self._headings)
 
+    @cached_property
     def in_headings(self) -> list[Declaration]:
         """Top-level ones, in a language whose paths give the rest of a name. They have no line."""
         path = self.file.path
-        headings = [heading for heading in self._headings if not re.search(r"\((?:self|cls)\b", heading)]
+        holding = (heading for heading in self._headings if module_of(path) and self._name in fold(heading))
+        headings = [heading for heading in holding if not re.search(r"\((?:self|cls)\b", heading)]
         found = (one for heading in headings for one in declarations_in_file(path, [heading]))
         named = [one._replace(line=-1) for one in found if fold(one.name) == self._name]
-        return named[:1] if module_of(path) else []
+        return named[:1]
 
     def still_reads(self, name: str) -> bool:
         """Whether a generated page's added lines hold the name. They may be its unchanged declaration."""

@@ -135,10 +135,10 @@ class Summariser:
     def _modules(self, name: Parts) -> list[Subject]:
         by_name = defaultdict(list)
         for path in self._wanted(files_named(self._index, name)):
-            by_name[spelled(path, name_of_file(path))].append(path)
+            by_name[spelled(path, name_of_file(path)), language_of(path).endings].append(path)
         subjects: list[Subject] = []
-        for full_name in islice(sorted(by_name, key=len), self._files_at_first):
-            paths = by_name[full_name]
+        for full_name, language in islice(sorted(by_name, key=lambda key: len(key[0])), self._files_at_first):
+            paths = by_name[full_name, language]
             kind = Kind.CLASS if language_of(paths[0]).file_declares_stem else "module"
             subjects += summarise_files(self._main_line, full_name, kind, paths, _new_module)
         return subjects

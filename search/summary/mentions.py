@@ -61,8 +61,12 @@ class PathSet:
     def spelled_as(self, spelling: str) -> Sequence[str]:
         return self._by_spelling.get(spelling, ())
 
+    def files(self, commit: Commit) -> Iterable[FileChange]:
+        """With the copies that it makes of them."""
+        return files_at(commit, self._by_spelling.keys()).values()
+
     def mentions(self, commit: Commit) -> Iterator[Mention]:
-        for file in files_at(commit, self._by_spelling.keys()).values():
+        for file in self.files(commit):
             for spelling in (file.old_path, file.path):
                 for path in self.spelled_as(spelling):
                     yield Mention(commit, file, path)

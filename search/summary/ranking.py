@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from indexer.code.declarations import Kind
+from indexer.code.languages import language_of
 from indexer.index.interface import LATEST
 from indexer.index.words import split_name
 from search.summary.names import Parts, is_aside
@@ -54,6 +55,8 @@ def likeliest_first(subjects: Iterable[Subject], asked: Parts, *, is_whole: bool
 def _continuing(later: Subject, earlier: Subject) -> Subject:
     """A name that never lapsed is as old as its first form, as when a definition gives way to an import."""
     if not later.added or (earlier.added and earlier.added.order >= later.added.order):
+        return later
+    if language_of(earlier.path).rules is not language_of(later.path).rules:
         return later
     has_lapsed = is_gone(earlier) and earlier.ended is not None and earlier.ended.order < later.added.order
     return later if has_lapsed else later._replace(added=earlier.added)

@@ -8,7 +8,15 @@ from typing import NamedTuple
 from indexer.code.declarations import HIDDEN, Declaration, Kind
 from indexer.code.languages import is_test, language_of, module_of
 from indexer.diff.similarity import similarity
-from indexer.index.interface import ANY_CLASS, Field, Prefilter, Selection, declared_place, declared_term
+from indexer.index.interface import (
+    ANY_CLASS,
+    EARLIEST,
+    IS_INCOMPLETE,
+    Field,
+    Selection,
+    declared_place,
+    declared_term,
+)
 from indexer.index.packed_commit import files_at
 from indexer.model import SHORTENED, Commit, FileChange
 from search.summary.definitions import Definition, Replay
@@ -76,7 +84,9 @@ class Trace:
             return False
         self._asked_terms |= new_terms
         new_paths = [path for field, path in new_terms if field == Field.CAME_OR_WENT]
-        self._load(Selection([new_terms]), Selection([path_terms(new_paths)], incomplete=True))
+        self._keep(
+            self._main_line.commits(Selection([new_terms]), Selection([IS_INCOMPLETE, path_terms(new_paths)]))
+        )
         return True
 
     def _load_mentions(self) -> bool:
@@ -87,9 +97,7 @@ class Trace:
             return False
         self._read_closely |= paths
         since = min(doubt.commit.date for definition in doubted for doubt in definition.doubts)
-        names = {definition.declaration.name.encode() for definition in doubted}
-        selection = Selection([[(Field.PATH, path) for path in paths]], since=since)
-        self._load(selection, prefilter=lambda text: any(name in text for name in names))
+        self._load_showing({definition.declaration.name for definition in doubted}, paths, since)
         return True
 
     def _load_context(self) -> bool:
@@ -97,15 +105,18 @@ class Trace:
         if self.definitions or not self._may_read_context:
             return False
         self._may_read_context = False
-        name = self._name.encode()
-        self._load(
-            Selection([[(Field.PATH, path) for path in self._paths]]), prefilter=lambda text: name in text
-        )
+        self._load_showing({self._name}, set(self._paths), EARLIEST)
         return True
 
-    def _load(self, *selections: Selection, prefilter: Prefilter | None = None) -> None:
-        for commit in self._main_line.commits(*selections, prefilter=prefilter):
-            self._commits[commit.order] = self._main_line.kept(commit)
+    def _load_showing(self, names: set[str], paths: set[str], since: int) -> None:
+        def shows_name(commit: Commit) -> bool:
+            return any(name in file.hunks for file in files_at(commit, paths).values() for name in names)
+
+        found = self._main_line.commits(Selection([[(Field.PATH, path) for path in paths]], since=since))
+        self._keep(commit for commit in found if commit.order not in self._commits and shows_name(commit))
+
+    def _keep(self, commits: Iterable[Commit]) -> None:
+        self._commits.update((commit.order, self._main_line.kept(commit)) for commit in commits)
 
     def _replay(self) -> None:
         replay, wanted = Replay(), PathSet(self._paths)
@@ -146,7 +157,7 @@ class Trace:
                 paths[id(file)] = file, file.old_path or file.copied_from or path, path
             else:
                 yield _Step(self._edit(commit, file), path, path)
-        for file in files_at(commit, self._paths).values():
+        for file in wanted.files(commit):
             if file.copied_from in self._paths:
                 paths.setdefault(id(file), (file, file.copied_from, file.path))
         for file, old_path, path in paths.values():

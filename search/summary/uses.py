@@ -7,7 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from indexer.index.interface import Field, Selection
-from indexer.model import Commit, FileChange
+from indexer.index.packed_commit import files_holding
+from indexer.model import FileChange
 from search.query.matcher import TextMatcher
 from search.summary.main_line import MainLine
 from search.summary.subject import State, Subject
@@ -26,12 +27,12 @@ class Rewrite(NamedTuple):
     uses: int
 
 
-def find_rewrite(commit: Commit, name: str) -> Rewrite | None:
+def find_rewrite(files: Sequence[FileChange], name: str) -> Rewrite | None:
     """The name that took this one's place on most of the lines where any did."""
     matcher = TextMatcher(name, case_sensitive=True)
-    files = (file for file in commit.own_files if file.plus and file.minus and name in file.hunks)
+    edited = (file for file in files if file.plus and file.minus and name in file.hunks)
     votes: Counter[str] = Counter()
-    for file in islice(files, _MOST_FILES_TRIED):
+    for file in islice(edited, _MOST_FILES_TRIED):
         lines = Lines(file)
         holding = [at for at in matcher.possible_lines(file.hunks) if lines.side(at) == "-"]
         votes.update(_substitute(lines, at, matcher) for at in holding[:_MOST_LINES_TRIED])
@@ -70,7 +71,7 @@ def summarise_uses(main_line: MainLine, name: str) -> Subject | None:
     matcher = TextMatcher(name, case_sensitive=True)
     selection = Selection(matcher.required_terms(main_line.index, [Field.CHANGED]))
     commits = list(islice(main_line.commits(selection, prefilter=matcher.prefilter), _MOST_COMMITS + 1))
-    counts = [_count_uses(commit.own_files, name, matcher) for commit in commits]
+    counts = [_count_uses(files_holding(commit, name), name, matcher) for commit in commits]
     only_removing = [place for place, (added, removed) in enumerate(counts) if removed > 10 * added]
     if not only_removing:
         return None
@@ -78,7 +79,7 @@ def summarise_uses(main_line: MainLine, name: str) -> Subject | None:
     commit, removed = commits[place], counts[place][1]
     added_since = sum(added - removed for added, removed in counts[:place])
     left_at_the_end = sum(added - removed for added, removed in counts)
-    rewrite = find_rewrite(commit, name)
+    rewrite = find_rewrite(files_holding(commit, name), name)
     if not rewrite or added_since * 10 > removed:
         return None
     is_sure = rewrite.uses >= _SURE_USES
@@ -101,6 +102,6 @@ def _count_uses(files: Sequence[FileChange], name: str, matcher: TextMatcher) ->
     """Added and removed lines that hold it."""
     sides: Counter[str] = Counter()
     for file in files:
-        if name in file.hunks and not file.is_generated:
+        if not file.is_generated:
             sides.update(line[0] for line in file.hunks.split("\n") if name in line and matcher.spans(line))
     return sides["+"], sides["-"]

@@ -2,7 +2,16 @@
 
 import pytest
 
-from indexer.index.interface import DAY, GENERATED, MANY_TERMS, MOST_PATHS, Field, Selection, Totals
+from indexer.index.interface import (
+    DAY,
+    GENERATED,
+    IS_INCOMPLETE,
+    MANY_TERMS,
+    MOST_PATHS,
+    Field,
+    Selection,
+    Totals,
+)
 from search import History, Query
 from tests.indexer.test_noise import LISTING, listed
 from tests.support.library import add_mails, history_of
@@ -52,7 +61,7 @@ def test_selections(index):
         "A": [having("gear", "cog axle")],
         "DB": [having("Gear"), having("axle")],
         "CB": [Selection(since=MARCH_1 + DAY, until=MARCH_1 + DAY)],
-        "ED": [Selection(incomplete=True)],
+        "ED": [Selection([IS_INCOMPLETE])],
         "B": [Selection([[(Field.PATH, "docs/b (1).py"), (Field.REPO, "none")]])],
     }
     assert {titles(index.candidates(*chosen)): chosen for chosen in expected.values()} == expected

@@ -43,7 +43,10 @@ def indexed(raw):
         (
             parts_of(pack_commit(commit)),
             tuple(document.find_facts(commit)),
-            {str(field): sorted(terms) for field, terms in document.find_all_terms(commit).items()},
+            {
+                str(field): sorted(terms)
+                for field, terms in document.find_all_terms(commit, document.find_facts(commit)).items()
+            },
         )
         for commit in map(render_pages, commits)
     ]

@@ -488,3 +488,13 @@ def test_a_watch_on_a_misspelled_name_is_told_the_near_one(dsearch, project):
 def test_options_of_a_search_complete_without_its_name(dsearch):
     typed = {"_DSEARCH_COMPLETE": "bash_complete", "COMP_WORDS": "dsearch --su", "COMP_CWORD": "1"}
     assert dsearch(env=dsearch.environment | typed).stdout == "plain,--summary\n"
+
+
+def test_a_crate_is_no_part_of_a_python_package_of_its_name(dsearch):
+    project = Project(dsearch)
+    story = [{"python/pkg/__init__.py": LOAD}, {"rust/pkg/src/lib.rs": "pub fn f() {}\n"}]
+    commits = tell(project, [*story, {"rust/pkg/src/lib.rs": None}])
+    project.mail()
+    assert project.summary("pkg", columns=["path", "added_commit"]) == [
+        ("python/pkg/__init__.py", commits[0])
+    ]

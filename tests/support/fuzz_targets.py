@@ -64,7 +64,7 @@ def mail(data):
     Lineage(with_evidence(b"", as_lines(lineage))).standing("abcdef1")
     for commit in map(render_pages, merge_all(commits * 2)):
         assert unpack_commit(pack_commit(commit)) == commit
-        find_all_terms(commit), find_facts(commit)
+        find_all_terms(commit, find_facts(commit))
         whole = [judge_file(file) for file in commit.files]
         found = [finding for file in commit.files for m in MATCHERS if (finding := judge_symbol(file, m))]
         for finding in whole + found:

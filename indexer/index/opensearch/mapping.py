@@ -80,12 +80,13 @@ def _create(connection: Connection) -> bool:
 
 
 def as_document(commit: Commit) -> Json:
+    facts = find_facts(commit)
     document = {
         PACKED: b64encode(pack_commit(commit)).decode(),
         TIE_BREAK: _tie_break(commit),
-        **find_facts(commit)._asdict(),
+        **facts._asdict(),
     }
-    for field, terms in find_all_terms(commit).items():
+    for field, terms in find_all_terms(commit, facts).items():
         document[field] = list(map(cluster_key, terms))
         if max(map(len, terms), default=0) > _SURELY_SHORT_BYTES:
             pieces = [piece for term in terms if is_too_long(term) for piece in _pieces(term)]

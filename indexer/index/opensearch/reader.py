@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
-from indexer.index.document import NOISE_RULES_FAILED, WHOLE, sum_facts
+from indexer.index.document import WHOLE, sum_facts
 from indexer.index.interface import DAY, MANY_TERMS, AnyOf, Field, Prefilter, Selection, Totals, keys_by_field
 from indexer.index.opensearch.connection import Connection, Json
 from indexer.index.opensearch.fetching import all_hits, search
@@ -23,7 +23,6 @@ _FIRST_PAGE = 32  # a search shows 20 commits
 _TERMS_PER_QUERY = 65_536  # OpenSearch's limit
 _CLOCKS_MAY_DIFFER = DAY
 _HAS_GAP = {"bool": {"must_not": {"term": {"gap": WHOLE}}}}
-_IS_INCOMPLETE = {"bool": {"should": [_HAS_GAP, {"range": {"flaws": {"gt": NOISE_RULES_FAILED}}}]}}
 
 
 class OpenSearchIndex:
@@ -111,8 +110,6 @@ def _query(selection: Selection) -> Json:
     # Only commits have a date, so this leaves all other documents out.
     conditions: list[Json] = [{"range": {"date": {"gte": selection.since, "lte": selection.until}}}]
     conditions += map(_any_of, selection.groups)
-    if selection.incomplete:
-        conditions.append(_IS_INCOMPLETE)
     if selection.arrived_after:
         conditions.append({"range": {"arrival": {"gt": selection.arrived_after}}})
     return {"bool": {"filter": conditions}}

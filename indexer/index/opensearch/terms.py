@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import reduce
 from itertools import pairwise
 
-from indexer.index.document import find_all_terms, key_spelling
+from indexer.index.document import find_all_terms, find_facts, key_spelling
 from indexer.index.interface import MANY_TERMS, Field
 from indexer.index.opensearch.connection import Connection, Json
 from indexer.index.opensearch.fetching import all_hits, search
@@ -94,7 +94,8 @@ def _all_keys(connection: Connection, field: Field, query: Json) -> Iterator[str
 def _long_terms(connection: Connection, field: Field, pattern: str) -> Iterator[str]:
     query = {"regexp": {LONG_TERMS: _literal(f"{field} ") + pattern}}
     for hit in all_hits(connection, query, [{TIE_BREAK: "asc"}], _COMMITS_PER_PROBE):
-        terms = find_all_terms(unpack_commit(packed_in(hit)))[field]
+        commit = unpack_commit(packed_in(hit))
+        terms = find_all_terms(commit, find_facts(commit))[field]
         yield from (term.decode() for term in terms if is_too_long(term))
 
 

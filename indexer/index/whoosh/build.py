@@ -55,7 +55,8 @@ def write_segments(folder: Path, commits: Iterable[Commit], *, may_defer: bool =
             writer.add(pack_commit(given), find_facts(given), {Field.NAME: {name.encode()}})
         else:
             commit = with_rendered_pages(given)
-            writer.add(pack_commit(commit), find_facts(commit), find_all_terms(commit))
+            facts = find_facts(commit)
+            writer.add(pack_commit(commit), facts, find_all_terms(commit, facts))
         if writer.terms > _MOST_TERMS or writer.postings > _MOST_POSTINGS:
             written.segments.append(finish_segment(writer))
             writer = None

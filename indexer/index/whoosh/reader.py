@@ -4,13 +4,24 @@ import heapq
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing
-from itertools import groupby, starmap
+from itertools import chain, groupby, islice, starmap
+from math import inf
 from operator import itemgetter
 from pathlib import Path
 
 from indexer.errors import IndexUnusable, damage_as_error
-from indexer.index.document import NOISE_RULES_FAILED, WHOLE, key_spelling, sum_facts, term_key
-from indexer.index.interface import DAY, EARLIEST, LATEST, Field, Prefilter, Selection, Totals, keys_by_field
+from indexer.index.document import WHOLE, key_spelling, sum_facts, term_key
+from indexer.index.interface import (
+    DAY,
+    EARLIEST,
+    LATEST,
+    AnyOf,
+    Field,
+    Prefilter,
+    Selection,
+    Totals,
+    keys_by_field,
+)
 from indexer.index.packed_commit import unpack_commit
 from indexer.index.whoosh.lineage_file import LineageFile
 from indexer.index.whoosh.manifest import Manifest, check_segment, index_folder, load_manifest
@@ -159,17 +170,13 @@ class _Selector:
 
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
-        self._groups = [keys_by_field(group, term_key) for group in sorted(selection.groups, key=len)]
+        self._groups = [keys_by_field(group, term_key) for group in sorted(selection.groups, key=_cost)]
 
     def select(self, segment: Segment) -> Collection[int]:
         selection = self._selection
         numbers: Collection[int] = self._having(segment) if self._groups else segment.live()
         if (selection.since, selection.until) != (EARLIEST, LATEST):
             numbers = [at for at in numbers if selection.since <= segment.dates[at] <= selection.until]
-        if selection.incomplete:
-            numbers = [
-                at for at in numbers if segment.gaps[at] != WHOLE or segment.flaws[at] > NOISE_RULES_FAILED
-            ]
         if selection.arrived_after:
             numbers = [at for at in numbers if segment.arrivals[at] > selection.arrived_after]
         return numbers
@@ -177,11 +184,16 @@ class _Selector:
     def _having(self, segment: Segment) -> set[int]:
         numbers: set[int] | None = None
         for keys in self._groups:
-            having = set().union(*starmap(segment.documents, keys.items()))
-            numbers = having if numbers is None else numbers & having
+            having = chain.from_iterable(starmap(segment.documents, keys.items()))
+            numbers = set(having) if numbers is None else numbers.intersection(having)
             if not numbers:
                 break
         return (numbers or set()) - segment.deleted
+
+
+def _cost(group: AnyOf) -> float:
+    """A repository is one term, but has most of the commits."""
+    return inf if any(field is Field.REPO for field, _ in islice(group, 1)) else len(group)
 
 
 def _select_any(segment: Segment, selectors: Sequence[_Selector]) -> set[int]:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
+from itertools import chain
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any
@@ -50,8 +51,8 @@ class Segment:
     def live(self) -> Sequence[int]:
         return [at for at in range(len(self)) if at not in self.deleted] if self.deleted else range(len(self))
 
-    def documents(self, field: str, keys: set[bytes]) -> set[int]:
-        """Those with any of the terms that have these keys, deleted ones included."""
+    def documents(self, field: str, keys: set[bytes]) -> list[int]:
+        """Those with any of the terms that have these keys, deleted ones included. Some may repeat."""
         # For hundreds of keys, reading the list of those held costs less than looking for the others.
         if len(keys) > _MANY_KEYS and field in _SMALL_FIELDS:
             if field not in self._keys:
@@ -59,10 +60,10 @@ class Segment:
             keys = keys & self._keys[field]
         with damage_as_error():
             values = {self._terms.get(_PREFIXES[field] + key) for key in keys}
-            return set().union(*map(_postings, filter(None, values)))
+            return list(chain.from_iterable(map(_postings, filter(None, values))))
 
     def named(self, name: str) -> list[int]:
-        return sorted(self.documents(Field.NAME, {term_key(name.encode())}) - self.deleted)
+        return sorted(set(self.documents(Field.NAME, {term_key(name.encode())})) - self.deleted)
 
     def spellings(self, field: str, term: str) -> Iterator[str]:
         wanted = _PREFIXES[field] + fold(term).encode()
@@ -93,6 +94,14 @@ class Segment:
 
     def vocabulary(self, field: str) -> bytes:
         """The field's keys, one to a line."""
+        return self._paths if field == Field.PATH else self._read_vocabulary(field)
+
+    @cached_property
+    def _paths(self) -> bytes:
+        """One answer scans them several times."""
+        return self._read_vocabulary(Field.PATH)
+
+    def _read_vocabulary(self, field: str) -> bytes:
         with damage_as_error():
             start, end = self._terms.extras["vocabulary"].get(field, (0, 0))
             self._vocabulary.seek(start)
