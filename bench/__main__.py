@@ -7,10 +7,12 @@ import click
 import crawler
 import indexer
 import search
+from bench.names import time_names, time_release
 from bench.suite import Suite
+lazy from bench.opensearch import compare_with_whoosh  # needs the extra
 
 _PEERS = ("notmuch", "public-inbox")
-_PARTS = ("peers", "searches", "commands", "growth", "tenfold", "web", "opensearch")
+_PARTS = ("peers", "searches", "commands", "growth", "tenfold", "web", "load")
 
 
 @click.command()
@@ -26,6 +28,9 @@ _PARTS = ("peers", "searches", "commands", "growth", "tenfold", "web", "opensear
 @click.option("--only", "parts", multiple=True, type=click.Choice(_PARTS), default=_PARTS)
 @click.option("--peer", "peers", multiple=True, type=click.Choice(_PEERS), default=_PEERS)
 @click.option("--opensearch", "server", metavar="URL", help="A server on which to make a scratch index.")
+@click.option("--package", metavar="NAME", help="A Python package, whose functions to ask for.")
+@click.option("--release", metavar="OLD..NEW", help="Time its notes, beside griffe if that is installed.")
+@click.option("--earlier", type=click.Path(exists=True, path_type=Path), help="Another release's dsearch.")
 def main(
     clone: Path,
     revision: str,
@@ -34,25 +39,34 @@ def main(
     parts: tuple[str, ...],
     peers: tuple[str, ...],
     server: str | None,
+    package: str | None,
+    release: str | None,
+    earlier: Path | None,
 ) -> None:
     """Write CLONE's history as gitbox mail, and time dsearch on it beside its peers.
 
     Needs Debian's git, notmuch, public-inbox, libsearch-xapian-perl, ripgrep and time.
     """
+    if (release or earlier) and "commands" not in parts:
+        raise click.UsageError("--release and --earlier need the part called commands")
     os.environ.pop("DSEARCH_INDEX", None)  # or this mail would go to the user's own index
-    for package in (crawler, indexer, search):  # as installing does, or each run might compile them
-        compile_dir(Path(package.__file__ or "").parent, quiet=1)
+    for module in (crawler, indexer, search):  # as installing does, or each run might compile them
+        compile_dir(Path(module.__file__ or "").parent, quiet=1)
     work.mkdir(parents=True, exist_ok=True)
     suite = Suite(clone, revision, work, runs)
     for part in parts:
         if part == "peers":
             suite.against_peers(list(peers))
-        elif part != "opensearch":
+        else:
             getattr(suite, part)()
-        elif server:
-            from bench.opensearch import compare_with_whoosh  # needs the extra
-
-            compare_with_whoosh(suite, server)
+    if package:
+        time_names(suite, package)
+    if release:
+        time_release(suite, release, package)
+    if earlier:
+        suite.against_earlier(earlier)
+    if server:
+        compare_with_whoosh(suite, server)
 
 
 main(prog_name="python -m bench")

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.index.interface import Field, Selection
+from indexer.index.interface import ANY_CLASS, Field, Selection
 from search import History, Query
 from search.query.dates import iso_day
 
@@ -16,6 +16,8 @@ class Questions(NamedTuple):
     rare: list[str]
     more_rare: list[str]
     common: str
+    classes: list[str]
+    """Those that the most commits name."""
     others: dict[str, list[str]]
     """Arguments of the command, by what they stand for."""
     commit: str
@@ -36,6 +38,12 @@ def draw_questions(history: History, seed: int = 1) -> Questions:
     rare = [word for word in sampled if 1 <= commits(Field.CHANGED, word) <= 5]
     short = [term for term in terms if re.fullmatch(r"[a-z]{4,6}", term)]
     common, second = sorted(short, key=lambda word: -commits(Field.CHANGED, word))[:2]
+    declared = (
+        term.partition("\t")[0] for term in index.vocabulary(Field.DECLARED) if term.endswith("\tclass")
+    )
+    folded = set(declared) - {ANY_CLASS}
+    names = [word for word in words if word[0].isupper() and word.lower() in folded]
+    classes = sorted(names, key=lambda name: -commits(Field.CHANGED, name))[:5] or rare[:1]
     pairs = draw.sample([term for term in terms if re.fullmatch(r"\w{3,}\.\w{3,}", term)], 200)
     pair = max(pairs, key=lambda term: commits(Field.CHANGED, term))
     record = next(history.search(Query(rare[0], "symbol", noise=True)).records())
@@ -56,8 +64,9 @@ def draw_questions(history: History, seed: int = 1) -> Questions:
         "Common symbol, one author": [common, "--author", record.author or ""],
         "Common symbol, one month": [common, "--since", record.date[:7], "--until", record.date[:7]],
         "Common symbol, moved only": [common, "--verdict", "moved"],
+        "Any character": ["-e", "."],
         "A miss, with suggestions": [rare[0][:3] + "q" + rare[0][3:]],
     }
     if noisy := sorted(word for word in index.vocabulary(Field.NOISE) if word.isalpha())[:_WORDS_SAMPLED]:
         others["Noise in the most commits"] = [max(noisy, key=lambda word: commits(Field.NOISE, word))]
-    return Questions(rare[:5], rare[5:205], common, others, record.commit, iso_day(newest.date)[:7])
+    return Questions(rare[:5], rare[5:205], common, classes, others, record.commit, iso_day(newest.date)[:7])

@@ -14,12 +14,14 @@ from bench.corpus import write_maildir, write_tenfold
 from bench.gitbox import readable_paths
 from bench.questions import draw_questions
 from bench.timing import (
-    DSEARCH,
     Command,
     Timing,
+    beside_peer,
     disk_megabytes,
+    dsearch,
     heading,
     median,
+    middle,
     ratio,
     row,
     run_once,
@@ -33,6 +35,7 @@ from search import History, Query, Record
 
 _QUICK_RUNS = 9
 _SINGLE_IMPORTS = 1000
+WHOLE_HISTORY = (["export"], ["changes"], ["verify"])
 
 
 class Imported(NamedTuple):
@@ -45,10 +48,14 @@ class Suite:
     def __init__(self, clone: Path, revision: str, work: Path, runs: int) -> None:
         self.clone, self.revision, self.work, self.runs = clone, revision, work, runs
         self.maildir, self.home = work / "mail", work / "dsearch"
+        self.filled = work / "filled"
+        """Made from the clone alone, by `commands`."""
         self.mails = write_maildir(clone, revision, self.maildir)
         self.mail_megabytes = sum(path.stat().st_size for path in self.mails) / 1e6
         print(f"## {len(self.mails):,} mails, {self.mail_megabytes:.0f} MB")
         self.imported = median(lambda: self._import(self.home, self.maildir), runs)
+        self.timings: dict[str, Timing] = {}
+        """Of `commands`, by their arguments."""
         self.corpora = [Imported(self.maildir, self.home, self.imported)]
         with History(self.home) as history:
             self.asked = draw_questions(history)
@@ -77,12 +84,12 @@ class Suite:
         heading("Beside the peers", "Work", "dsearch", "Peer", "Its figure", "Times as good")
         disk, word = disk_megabytes(self.home), self.asked.rare[0]
         with History(self.home) as history:
-            opened = _middle(
+            opened = middle(
                 [time_call(partial(all_records, history, w), _QUICK_RUNS) for w in self.asked.rare]
             )
         for tool in (tool for tool in tools if tool.name in names):
             built = median(tool.build, self.runs)
-            self._compare("Import", self.imported, tool.name, built)
+            beside_peer("Import", self.imported, tool.name, built)
             its_disk = disk_megabytes(tool.folder) + (
                 disk_megabytes(self.maildir) if tool.name == "notmuch" else 0
             )
@@ -91,31 +98,31 @@ class Suite:
                 ("Peak memory", self.imported.megabytes, built.megabytes),
             ):
                 row(work, f"{ours:.0f} MB", tool.name, f"{theirs:.0f} MB", ratio(theirs, ours))
-            its_query = _middle(
+            its_query = middle(
                 [time_command(tool.query(w), _QUICK_RUNS, tool.environment) for w in self.asked.rare]
             )
-            self._compare("Rare symbol", self.rare, tool.name, its_query)
-            self._compare("Rare symbol, our index already open", opened, tool.name, its_query)
-        self._compare(
+            beside_peer("Rare symbol", self.rare, tool.name, its_query)
+            beside_peer("Rare symbol, our index already open", opened, tool.name, its_query)
+        beside_peer(
             "Rare symbol", self.rare, "ripgrep", time_command(peers.ripgrep(word, self.maildir), _QUICK_RUNS)
         )
-        self._compare("Rare symbol", self.rare, "git log -S", time_command(self._git_log(word), 3))
-        common = time_command(self._dsearch(self.home, self.asked.common), _QUICK_RUNS)
-        self._compare(
-            "Common symbol", common, "git log -S", time_command(self._git_log(self.asked.common), 3)
-        )
-        self._compare(
+        beside_peer("Rare symbol", self.rare, "git log -S", time_command(self.git_log(word), 3))
+        common = time_command(dsearch(self.home, self.asked.common), _QUICK_RUNS)
+        beside_peer("Common symbol", common, "git log -S", time_command(self.git_log(self.asked.common), 3))
+        used = middle(time_command(dsearch(self.home, name), 3) for name in self.asked.classes)
+        beside_peer("Much used class", used, "git log -S", run_once(self.git_log(self.asked.classes[0])))
+        beside_peer(
             "Common symbol",
             common,
             "git log -S, first 20",
-            time_command(self._git_log(self.asked.common, "-20"), 3),
+            time_command(self.git_log(self.asked.common, "-20"), 3),
         )
 
     def searches(self) -> None:
         heading("Searches", "Kind", "Arguments", "Time", "Times a rare symbol's")
         row("Rare symbol", f"median of {len(self.asked.rare)}", self.rare, "1.0")
         for kind, arguments in {"Common symbol": [self.asked.common], **self.asked.others}.items():
-            timing = time_command(self._dsearch(self.home, "search", *arguments), 3)
+            timing = time_command(dsearch(self.home, "search", *arguments), 3)
             row(kind, f"`{' '.join(arguments)}`", timing, ratio(timing.seconds, self.rare.seconds))
 
     def commands(self) -> None:
@@ -127,27 +134,46 @@ class Suite:
             ["changes", "--since", self.asked.last_month],
             ["--grep", "fix"],
         )
-        slow = (["export"], ["changes"], ["verify"], ["reindex"], ["fill", str(self.clone)])
-        home = self._copy(self.home)
+        slow = (
+            *WHOLE_HISTORY,
+            ["changes", "--format", "csv"],
+            [self.asked.common, "--format", "csv"],
+            ["reindex"],
+            ["fill", str(self.clone)],
+        )
+        home = self.copy(self.home)
         for arguments in (*quick, *slow):
-            command = self._dsearch(home, *arguments)
+            command = dsearch(home, *arguments)
             worst = 2 if arguments[0] == "fill" else 0  # a partial clone lacks some files
             timing = time_command(command, 3) if arguments in quick else run_once(command, worst_exit=worst)
+            self.timings[" ".join(arguments)] = timing
             row(
-                f"`{' '.join(arguments[:2]).replace(str(self.clone), 'CLONE')}`",
+                f"`{' '.join(arguments).replace(str(self.clone), 'CLONE')}`",
                 timing,
                 f"{timing.megabytes:.0f} MB",
             )
-        shutil.rmtree(home)
-        timing = run_once(self._dsearch(home, "fill", "--all", self.clone), worst_exit=2)
+        shutil.rmtree(self.filled, ignore_errors=True)
+        timing = run_once(dsearch(self.filled, "fill", "--all", self.clone), worst_exit=2)
         row("`fill --all CLONE`, into an empty folder", timing, f"{timing.megabytes:.0f} MB")
         with import_module("tests.support.ponymail").PonyMail() as archive:
             for path in self.mails[-_SINGLE_IMPORTS:]:
                 archive.add(path.read_bytes())
             shutil.rmtree(home)
             for work in (f"`crawl` of {len(archive.mails):,} mails on loopback", "`crawl` with nothing new"):
-                timing = run_once(self._dsearch(home, "crawl", archive.source, "--delay", "0"), worst_exit=0)
+                timing = run_once(dsearch(home, "crawl", archive.source, "--delay", "0"), worst_exit=0)
                 row(work, timing, f"{timing.megabytes:.0f} MB")
+
+    def against_earlier(self, program: Path) -> None:
+        """After `commands`. `program` is the dsearch of another release."""
+        heading("Beside an earlier dsearch", "Command", "dsearch", "Peer", "Its time", "Times as fast")
+        shutil.rmtree(home := self.work / "earlier", ignore_errors=True)
+        beside_peer(
+            "`import`", self.imported, "earlier", run_once([program, "--home", home, "import", self.maildir])
+        )
+        for (command,) in WHOLE_HISTORY:
+            beside_peer(
+                f"`{command}`", self.timings[command], "earlier", run_once([program, "--home", home, command])
+            )
 
     def growth(self) -> None:
         heading("Small imports", "Work", "Time", "Compared with", "Its time", "Ratio")
@@ -161,9 +187,7 @@ class Suite:
                 writer.index()
         self._import(at_once, *mails)
         for kind, word in (("Rare", self.asked.rare[0]), ("Common", self.asked.common)):
-            first, second = (
-                time_command(self._dsearch(home, word), _QUICK_RUNS) for home in (singly, at_once)
-            )
+            first, second = (time_command(dsearch(home, word), _QUICK_RUNS) for home in (singly, at_once))
             row(
                 f"{kind} symbol after {len(mails):,} imports",
                 first,
@@ -178,11 +202,19 @@ class Suite:
         heading("Ten times the mail", "Work", "Tenfold", "Compared with", "Its figure", "Ratio")
         imported, rare = self._import(home, mail), self._time_rare(home)
         self.corpora.append(Imported(mail, home, imported))
-        common = [time_command(self._dsearch(at, self.asked.common), _QUICK_RUNS) for at in (home, self.home)]
+        common = [time_command(dsearch(at, self.asked.common), _QUICK_RUNS) for at in (home, self.home)]
+        glob = self.asked.others["All files of a kind"]
+        of_kind = [time_command(dsearch(at, *glob), 3) for at in (home, self.home)]
         for work, large, small in (
             ("Import", imported, self.imported),
             ("Rare symbol", rare, self._time_rare(self.home)),
             ("Common symbol", common[0], common[1]),
+            (
+                "Rare symbol, `--summary`",
+                self._time_rare(home, "--summary"),
+                self._time_rare(self.home, "--summary"),
+            ),
+            ("All files of a kind", of_kind[0], of_kind[1]),
         ):
             row(work, large, "the mail once", small, ratio(large.seconds, small.seconds))
         memory = (imported.megabytes, self.imported.megabytes)
@@ -193,28 +225,27 @@ class Suite:
 
     def web(self) -> None:
         heading("In a browser", "Work", "Time", "Compared with", "Its time", "Ratio")
-        home = self._copy(self.home)
+        home = self.copy(self.home)
         with serving(home) as fetch:
-            page = _middle([time_call(partial(fetch, f"/?q={word}"), 25) for word in self.asked.rare])
+            page = middle([time_call(partial(fetch, f"/?q={word}"), 25) for word in self.asked.rare])
             command = self._time_rare(home)
             row("A rare symbol's page", page, "the command", command, f"{page.seconds / command.seconds:.2f}")
-            paths = [
-                *(f"/?q={word}" for word in self.asked.rare),
-                f"/commit/{self.asked.commit}",
-                "/api/search?n=20&q=" + self.asked.common,
-                "/",
-            ]
             for path in (
-                *paths[-3:],
+                "/",
+                f"/commit/{self.asked.commit}",
+                f"/api/search?n=20&q={self.asked.common}",
                 f"/?q={self.asked.common}",
                 f"/feed.atom?q={self.asked.common}",
-                "/changes",
+                f"/changes?since={self.asked.last_month}",
             ):
                 row(f"`{path[:40]}`", time_call(partial(fetch, path), 3), "", "", "")
+
+    def load(self) -> None:
+        home = self.copy(self.home)
+        with serving(home) as fetch:
+            paths = [f"/?q={word}" for word in self.asked.rare] + [f"/commit/{self.asked.commit}", "/"]
             write_tenfold(self.mails, mail := self.work / "tenfold-mail")
-            with subprocess.Popen(
-                self._dsearch(home, "import", "--quiet", *sorted(mail.iterdir())[1:4])
-            ) as writer:
+            with subprocess.Popen(dsearch(home, "import", "--quiet", *sorted(mail.iterdir())[1:4])) as writer:
                 served, failed = load(fetch, paths, clients=8, seconds=60)
                 overlap = "the whole minute" if writer.poll() is None else "part of the minute"
         print(
@@ -222,32 +253,30 @@ class Suite:
         )
 
     def _one_more_mail(self, original: Path) -> None:
-        home, timings = self._copy(original), []
+        home, timings = self.copy(original), []
         for number, path in enumerate(self.mails[-_QUICK_RUNS:]):
             (new := self.work / "new.eml").write_bytes(
                 re.sub(rb"\ncommit \w{4}", b"\ncommit %04d" % number, path.read_bytes())
             )
-            timings.append(
-                (run_once(self._dsearch(home, "import", new)), self._import(self.work / "empty", new))
-            )
-        full, empty = (_middle(list(side)) for side in zip(*timings, strict=True))
+            timings.append((run_once(dsearch(home, "import", new)), self._import(self.work / "empty", new)))
+        full, empty = (middle(list(side)) for side in zip(*timings, strict=True))
         row("Import one more mail", full, "an empty store", empty, ratio(full.seconds, empty.seconds))
 
-    def _time_rare(self, home: Path) -> Timing:
-        return _middle([time_command(self._dsearch(home, word), 5) for word in self.asked.rare])
+    def _time_rare(self, home: Path, *options: str) -> Timing:
+        return middle([time_command(dsearch(home, word, *options), 5) for word in self.asked.rare])
 
     def _import(self, home: Path, *paths: Path) -> Timing:
         shutil.rmtree(home, ignore_errors=True)
-        return run_once(self._dsearch(home, "import", *paths), worst_exit=0)
+        return run_once(dsearch(home, "import", *paths), worst_exit=0)
 
-    def _copy(self, home: Path) -> Path:
+    def copy(self, home: Path) -> Path:
         shutil.rmtree(copy := self.work / "copy", ignore_errors=True)
         shutil.copytree(home, copy)
         with open_writer(copy) as writer:
             writer.index()  # takes note of the copied files, which are otherwise checksummed each time
         return copy
 
-    def _git_log(self, word: str, *options: str) -> Command:
+    def git_log(self, word: str, *options: str) -> Command:
         paths = readable_paths(self.clone, self.revision)
         return [
             "git",
@@ -262,18 +291,6 @@ class Suite:
             *paths,
         ]
 
-    @staticmethod
-    def _dsearch(home: Path, *arguments: str | Path) -> Command:
-        return [DSEARCH, "--home", home, *arguments]
-
-    @staticmethod
-    def _compare(work: str, ours: Timing, peer: str, theirs: Timing) -> None:
-        row(work, ours, peer, theirs, ratio(theirs.seconds, ours.seconds))
-
 
 def all_records(history: History, word: str) -> list[Record]:
     return list(history.search(word).records())
-
-
-def _middle(timings: list[Timing]) -> Timing:
-    return sorted(timings)[len(timings) // 2]

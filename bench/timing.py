@@ -5,12 +5,16 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 Command = Sequence[str | Path]
 DSEARCH = Path(sys.executable).with_name("dsearch")
+
+
+def dsearch(home: Path, *arguments: str | Path) -> list[str | Path]:
+    return [DSEARCH, "--home", home, *arguments]
 
 
 class Timing(NamedTuple):
@@ -59,6 +63,11 @@ def time_call(call: Callable[[], object], runs: int) -> Timing:
     return median(measure, runs)
 
 
+def middle(timings: Iterable[Timing]) -> Timing:
+    ordered = sorted(timings)
+    return ordered[len(ordered) // 2]
+
+
 def disk_megabytes(folder: Path) -> float:
     return sum(path.stat().st_blocks * 512 for path in folder.rglob("*")) / 1e6
 
@@ -75,3 +84,8 @@ def row(*cells: object) -> None:
 
 def ratio(first: float, second: float) -> str:
     return f"{first / second:.{1 if first < 10 * second else 0}f}"
+
+
+def beside_peer(work: str, ours: Timing, peer: str, theirs: Timing) -> None:
+    """The ratio is how many times as fast dsearch is."""
+    row(work, ours, peer, theirs, ratio(theirs.seconds, ours.seconds))

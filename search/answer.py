@@ -17,6 +17,7 @@ from search.query.dates import iso_month
 from search.query.filters import Filters
 from search.query.kinds import (
     CommitLookup,
+    EveryFile,
     HashLookup,
     Lookup,
     SymbolLookup,
@@ -83,6 +84,7 @@ class Answer:
         self._files = AnswerFiles(self.repositories)
         self._peeked: list[tuple[Cursor, Event]] = []
         self._start: Cursor | None = None
+        self._is_part = False
         # Not in a cycle, so that an answer which is dropped half read frees what the index holds for it.
         self._judged = Answer._judge_candidates(proxy(self))
         self._events = Answer._find_events(proxy(self))
@@ -104,16 +106,24 @@ class Answer:
     def remarks(self) -> list[str]:
         return self.filters.remarks
 
+    @property
+    def can_be_shared(self) -> bool:
+        """Whether a worker can take up a part at little cost: no paths or definitions must be looked up."""
+        is_plain = all(isinstance(lookup, EveryFile | SymbolLookup) for lookup in self.lookups)
+        return is_plain and not self.query.paths
+
     def keep_to(self, since: int, until: int) -> None:
         """Before iterating, for one worker's part."""
         self._scope = self._scope.within(since, until)
+        self._is_part = True
 
     @property
     def tally(self) -> Tally:
-        return self.coverage.tally
+        return self.coverage.tally._replace(files=self._files.seen)
 
     def add(self, tally: Tally) -> None:
         self.coverage = self.coverage.plus(tally)
+        self._files.add_seen(tally.files)
 
     def records(self) -> Iterator[Record]:
         return (record for event in self for record in event.records)
@@ -143,12 +153,18 @@ class Answer:
             return []
         return find_suggestions(self._index, self.query)
 
-    def months(self) -> Counter[str]:
-        """How many commits may match in each. It takes no time, since none is judged."""
-        counts: Counter[str] = Counter()
+    def days(self) -> Counter[int]:
+        """How many commits may match on each, by days since 1970. It takes no time, since none is judged."""
+        counts: Counter[int] = Counter()
         for selection in self._selections(noise=self.filters.shows_noise):
-            for day, (commits, _) in self._index.days(selection).items():
-                counts[iso_month(day * DAY)] += commits
+            counts.update({day: commits for day, (commits, _) in self._index.days(selection).items()})
+        return counts
+
+    def months(self) -> Counter[str]:
+        """The same by months."""
+        counts: Counter[str] = Counter()
+        for day, commits in self.days().items():
+            counts[iso_month(day * DAY)] += commits
         return counts
 
     def start_at(self, start: Cursor | None) -> None:
@@ -199,7 +215,11 @@ class Answer:
         self._judged.close()
         if self.stopped_at:
             self.coverage = self.coverage._replace(more=True, more_noise=True)
-            return
+        elif not self._is_part:
+            self.conclude()
+
+    def conclude(self) -> None:
+        """Completes the coverage once all events are counted. Iterating does this by itself."""
         if not (self.coverage.more or self.filters.shows_noise or self.query.verdicts):
             self._count_other_noise(self._selections(noise=False))
         if not self.coverage.changes and not self.query.regex and looks_like_error(self.query.text or ""):

@@ -7,6 +7,11 @@ from search.present.wording import counted, describe_disputes
 from search.query.dates import iso_day
 
 
+class SeenFiles(NamedTuple):
+    repositories: frozenset[str] = frozenset()
+    paths: frozenset[str] = frozenset()
+
+
 class Tally(NamedTuple):
     """What a worker counted in its part of an answer."""
 
@@ -15,6 +20,8 @@ class Tally(NamedTuple):
     disputed_commits: int
     elsewhere: int = 0
     """Commits of other branches, which a period leaves out."""
+    files: SeenFiles = SeenFiles()
+    """Those of its events."""
 
 
 class Coverage(NamedTuple):

@@ -11,6 +11,7 @@ from indexer.index.interface import (
     Selection,
     Totals,
 )
+from search.coverage import SeenFiles
 from search.event import Event
 from search.query.kinds import CommitLookup, HashLookup, Lookup
 from search.query.repositories import Repositories
@@ -34,6 +35,15 @@ class AnswerFiles:
                 self._paths.update(
                     filter(None, (finding.file.path, finding.file.old_path, finding.other_path))
                 )
+
+    @property
+    def seen(self) -> SeenFiles:
+        return SeenFiles(frozenset(self._repositories), frozenset(self._paths))
+
+    def add_seen(self, seen: SeenFiles) -> None:
+        self._repositories |= seen.repositories
+        if len(self._paths) <= _MOST_PATHS:
+            self._paths |= seen.paths
 
     def find_gaps(self, index: Index, searched: Selection, lookups: Sequence[Lookup]) -> Totals:
         terms = [term for name in self._repositories for term in self._names.terms(name)]

@@ -23,6 +23,6 @@ def finish_writing(writer: Writer, *, quiet: bool, csv: Path | None = None) -> N
         with History(writer.home, writer.address) as history:
             failures = print_new_matches(writer, history)
             if csv:
-                write_lines(Rows(history, Query(), "csv"), csv, "csv")
+                write_lines(Rows(history, History.export, Query(), "csv"), csv, "csv")
         if failures:
             raise DsearchError("; ".join(failures))

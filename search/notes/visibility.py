@@ -32,7 +32,7 @@ def is_exported(
 def is_exported_in_diff(lines: Lines, found: Declaration) -> bool:
     """With its classes and its module, as far as the hunks show them."""
     path, side = lines.file.path, "-" if lines.side(found.line) == "-" else "+"
-    text = [None if line[:1] == "@" else line[1:] if line[:1] in (side, " ") else "" for line in lines.raw]
+    text = lines.on_one_side(side)
     above = (other for other in reversed(lines.declarations(side)) if other.line < found.line)
     enclosing = next((other for other in above if (*other.scope, other.name) == found.scope), None)
     if any(part.startswith("_") for part in (*module_of(path), *found.scope)):

@@ -35,6 +35,7 @@ class Lines:
         self.raw = file.compared_hunks.split("\n")
         self.readable = file.rendering.text.split("\n") if file.rendering and file.rendering.text else None
         self._declarations: dict[str, list[Declaration]] = {}
+        self._texts: dict[str, list[str | None]] = {}
         self._names_by_line: dict[str, dict[int, str]] = {}
 
     @cached_property
@@ -72,6 +73,15 @@ class Lines:
         if side not in self._declarations:
             self._declarations[side] = find_declarations(self.file.path, self.raw, side, self.file.stripped)
         return self._declarations[side]
+
+    def on_one_side(self, side: str) -> list[str | None]:
+        """Line for line as that version of the file has it. None stands for what lies between hunks."""
+        if side not in self._texts:
+            own = (side, " ")
+            self._texts[side] = [
+                None if line[:1] == "@" else line[1:] if line[:1] in own else "" for line in self.raw
+            ]
+        return self._texts[side]
 
     def declares(self, number: int) -> str | None:
         """The first name that a line declares, qualified as far as the line spells it."""

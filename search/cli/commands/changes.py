@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from search.api import History
 from search.cli import options
 from search.cli.open_history import open_history
 from search.cli.output import finish, print_lines
@@ -43,8 +44,8 @@ def command(diff: bool, form: str, **fields: Any) -> None:
     with open_history() as history:
         if form in FORMATS:
             with paged():
-                print_lines(rows := Rows(history, query, form, of_changes=True))
-                finish(rows.coverage, form, remarks=rows.remarks)
+                print_lines(rows := Rows(history, History.changes, query, form))
+                finish(rows.found.coverage, form, remarks=rows.found.remarks)
         changes = history.changes(query)
         commits = changes.coverage.searched.commits
         # Before the pager starts, which would hold the note back.

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from search.api import History
 from search.cli import options
 from search.cli.open_history import open_history
 from search.cli.output import finish, print_lines
@@ -35,9 +36,9 @@ def command(output: str | None, form: str, **fields: Any) -> None:
       dsearch export prefetch_scope --since 2025
     """
     with open_history() as history:
-        rows = Rows(history, Query(**fields), form)
+        rows = Rows(history, History.export, Query(**fields), form)
         if output in (None, "-"):
             print_lines(rows)
         else:
             write_lines(rows, Path(output), form)
-        finish(rows.coverage, form, remarks=rows.remarks, of_commits=True)
+        finish(rows.found.coverage, form, remarks=rows.found.remarks, of_commits=True)

@@ -10,15 +10,15 @@ from search.answer import MOST_TITLES_COUNTED, Answer
 from search.api import History
 from search.cli import options
 from search.cli.open_history import open_history
-from search.cli.output import finish, print_rows
+from search.cli.output import finish, print_lines, print_rows
 from search.cli.pager import paged
 from search.cli.terminal import EXIT_NOTHING_FOUND, note
 from search.cli.text.events import print_events
 from search.cli.text.summary import print_summary
 from search.present.wording import describe_titles
 from search.query.query import Query, checked
-from search.records import Record
 from search.summary.subject import Summary
+lazy from search.rows import Rows
 
 TEXT_LIMIT = 20
 
@@ -65,8 +65,8 @@ def command(diff: bool, summary: bool, form: str, **fields: Any) -> None:
             print_events(answer, diff=diff)
             remarks = answer.filters.remarks
         else:
-            answer = history.search(query)
-            print_rows(form, Record._fields, answer.records())
+            print_lines(rows := Rows(history, History.search, query, form))
+            answer = rows.found
             remarks = [*answer.notes, *answer.filters.remarks]
         suggestions = _suggestions(answer)
         if titles := answer.count_titles():
