@@ -5,13 +5,13 @@ import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from io import BufferedReader
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
 from indexer import limits
 from indexer.errors import DamagedFile, DsearchError, LimitExceeded, NotMail, StoreUnusable
 from indexer.index.whoosh.manifest import index_folder
-from indexer.index.workers import count_cores
 from indexer.mail.files import find_files, read_mails
 from indexer.store.database import FILE_NAME, PackedMail, pack_mail
 from indexer.store.other_store import StoredMail, holds_stored_mail, read_other_store
@@ -24,19 +24,18 @@ _BESIDE_A_STORE = (LOCK_NAME, *(FILE_NAME + end for end in ("-wal", "-shm", "-wa
 _Found = StoredMail | str
 """A mail, or what could not be imported."""
 _BATCH_BYTES = limits.MIB
+_THREADS = 2  # they keep up with the one that reads and stores
 
 
 def import_paths(writer: Writer, paths: Iterable[str]) -> Iterator[str]:
     """Yields what could not be imported, and goes on with the rest. `-` is standard input."""
-    cores = count_cores()
-    with ThreadPoolExecutor(cores) as pool:
-        batches = pool.map(_packed, _in_batches(_read_paths(writer.home, paths)), buffersize=2 * cores)
-        for batch, packed in batches:
-            for found in batch:
-                if isinstance(found, str):
-                    yield found
-                else:
-                    writer.add_packed(next(packed), found.list_name, found.url)
+    batches = _in_batches(_read_paths(writer.home, paths))
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for packed in chain.from_iterable(pool.map(_pack_all, batches, buffersize=2 * _THREADS)):
+            if isinstance(packed, str):
+                yield packed
+            else:
+                writer.add_packed(*packed)
 
 
 def _in_batches(everything: Iterable[_Found]) -> Iterator[list[_Found]]:
@@ -52,8 +51,8 @@ def _in_batches(everything: Iterable[_Found]) -> Iterator[list[_Found]]:
     yield batch
 
 
-def _packed(batch: list[_Found]) -> tuple[list[_Found], Iterator[PackedMail]]:
-    return batch, iter([pack_mail(found.raw) for found in batch if not isinstance(found, str)])
+def _pack_all(batch: list[_Found]) -> list[tuple[PackedMail, str, str] | str]:
+    return [one if isinstance(one, str) else (pack_mail(one.raw), one.list_name, one.url) for one in batch]
 
 
 def _read_paths(home: Path, paths: Iterable[str]) -> Iterator[_Found]:

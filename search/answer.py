@@ -106,11 +106,11 @@ class Answer:
     def remarks(self) -> list[str]:
         return self.filters.remarks
 
-    @property
-    def can_be_shared(self) -> bool:
-        """Whether a worker can take up a part at little cost: no paths or definitions must be looked up."""
+    def days_to_share(self) -> Counter[int]:
+        """`days`, or none if each worker would have to look up paths or definitions again."""
         is_plain = all(isinstance(lookup, EveryFile | SymbolLookup) for lookup in self.lookups)
-        return is_plain and not self.query.paths
+        is_cheap = is_plain and not (self.query.paths or self._summary.shapes_history)
+        return self.days() if is_cheap else Counter()
 
     def keep_to(self, since: int, until: int) -> None:
         """Before iterating, for one worker's part."""

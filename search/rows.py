@@ -48,9 +48,8 @@ class Rows[Found: Answer | Changes]:
 
     def __iter__(self) -> Iterator[str]:
         query, found = self._job.query, self.found
-        answer, cost = (found.answer, _COST_OF_CHANGES) if isinstance(found, Changes) else (found, 1)
-        assert isinstance(answer, Answer)
-        days = answer.days() if answer.can_be_shared and not query.limit else Counter()
+        cost = _COST_OF_CHANGES if isinstance(found, Changes) else 1
+        days = Counter() if query.limit else found.days_to_share()
         if days.total() * cost < _FEWEST_COMMITS_SHARED or count_cores() == 1:
             yield from self._job.lines(found)
             return
@@ -62,8 +61,8 @@ class Rows[Found: Answer | Changes]:
                 found.add(tally)
                 has_second_heading = number > 0 and self._job.form == "csv"
                 yield "".join(islice(lines, has_second_heading, None))
-        if found is answer:
-            answer.conclude()
+        if isinstance(found, Answer):
+            found.conclude()
 
 
 def _spans(days: Counter[int], commits_each: int) -> Iterator[_Span]:

@@ -19,6 +19,7 @@ __all__ = [
     "declarations_in_file",
     "end_of",
     "find_declarations",
+    "is_top_level",
 ]
 
 _AT_START_OF_FILE = r"@@ -[01][, ]"
@@ -51,8 +52,8 @@ def find_declarations(
         # A stripped line still shows after its sign whether it was indented, but a context line does not.
         texts = [lines[at] if is_stripped and lines[at][:1] == " " else lines[at][1:] for at in numbers]
         scanner.read(numbers, texts)
-        top_lines = (lines[at][1:] for at in reversed(body) if _can_be_heading(lines[at]))
-        last_top_line = next(top_lines, heading)
+        old_lines = (lines[at][1:] for at in reversed(body) if lines[at][:1] != "+")
+        last_top_line = next(filter(is_top_level, old_lines), heading)
     return scanner.found
 
 
@@ -123,9 +124,9 @@ def _list_blocks(cue: str, hunks: str) -> Iterator[str]:
             yield block["below"]
 
 
-def _can_be_heading(line: str) -> bool:
-    """As git picks a hunk's heading: a line of the old file that starts with a letter."""
-    return line[:1] in "- " and (line[1:2].isalpha() or line[1:2] == "_")
+def is_top_level(line: str) -> bool:
+    """As git picks the line for a hunk's heading."""
+    return line[:1].isalpha() or line[:1] == "_"
 
 
 def _hunks(lines: Sequence[str]) -> Iterator[tuple[str, range]]:

@@ -73,7 +73,7 @@ class Scanner:
         codes = blank_prose(self._language, lines, self._has_gap)
         previous = ""
         in_directive = False
-        body_indent = () if self._is_stripped else self._blocks.body_indent()
+        body_indent = self._body_indent()
         for number, written, indented in zip(numbers, lines, codes, strict=False):
             code = indented.lstrip()
             if in_directive or code.startswith("#"):
@@ -84,10 +84,13 @@ class Scanner:
             elif code:
                 if not (indented.startswith(body_indent) or is_neutral(code)):
                     self._read_line(_Line(number, written, code, indent_of(indented), previous))
-                    body_indent = self._blocks.body_indent()
+                    body_indent = self._body_indent()
                 if self._has_namespaces and ("{" in code or "}" in code):
                     self._namespaces.count_braces(code, written)
                 previous = code
+
+    def _body_indent(self) -> tuple[str, ...]:
+        return () if self._is_stripped else self._blocks.body_indent()
 
     def _read_directive(self, number: int, line: str, previous: str) -> None:
         found = self._language.rules.match(line)

@@ -116,13 +116,9 @@ class PackedFiles(Sequence[FileChange]):
         self._decoded: dict[int, list[FileChange]] = {}
 
     def at(self, paths: Set[str]) -> dict[int, FileChange]:
-        own, sources, starts, _ = self.layout
-        places = {at for names in (own, sources) for at, name in enumerate(names) if name in paths}
-        found = {}
-        for place in sorted(places):
-            number = bisect_right(starts, place) - 1
-            found[place] = self._block(number)[place - starts[number]]
-        return found
+        names = (self.layout.paths, self.layout.sources)
+        places = {at for some in names for at, name in enumerate(some) if name in paths}
+        return {place: self[place] for place in sorted(places)}
 
     def in_blocks_with(self, data: bytes) -> Iterator[FileChange]:
         for number in range(len(self._frames) + 1):
@@ -151,7 +147,10 @@ class PackedFiles(Sequence[FileChange]):
     @overload
     def __getitem__(self, place: slice) -> Sequence[FileChange]: ...
     def __getitem__(self, place: int | slice) -> FileChange | Sequence[FileChange]:
-        return tuple(self)[place]
+        if isinstance(place, slice) or not 0 <= place < len(self):
+            return tuple(self)[place]
+        number = bisect_right(self.layout.starts, place) - 1
+        return self._block(number)[place - self.layout.starts[number]]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, tuple | PackedFiles) and tuple(self) == tuple(other)

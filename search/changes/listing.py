@@ -44,6 +44,9 @@ class Changes:
         commits = counted(number, "commit of another branch is", "commits of other branches are")
         return self.filters.remarks + [f"{commits} left out."] * bool(number)
 
+    def days_to_share(self) -> Counter[int]:
+        return self.answer.days_to_share()
+
     def keep_to(self, since: int, until: int) -> None:
         self.answer.keep_to(since, until)
 

@@ -1,24 +1,16 @@
 """Finds the step of a file's life at which a name came, went or got its new signature."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
-from itertools import groupby
-from operator import is_none
-from typing import cast
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 from indexer.code.declarations import candidate_names
 from indexer.model import Status
-from search.notes.surface import HEADER, Offer, read_surface
+from search.notes.surface import HEADER, Offer
 from search.notes.texts import FileLife, FileStep
-from search.summary.file_text import Text
-from search.summary.names import Parts, name_of_file
+from search.notes.version import ReadBlocks, Version
+from search.summary.names import name_of_file
 
-_UNSEEN = "\0\0"
-# Only what surely starts one. A label such as `public:` also stands at the margin.
-_OPENER = r"@|/\*[!*]|(?:async def|def|class|struct|template|fn|func|impl|pub|export) "
-_BEFORE_TOP_LEVEL = re.compile(rf"\n(?:{_UNSEEN})?\n(?={_OPENER})")
-_Surface = dict[Parts, Offer]
 _IsDone = Callable[[int], bool]
 """Whether something has happened after so many steps."""
 
@@ -28,8 +20,6 @@ class Blame:
 
     def __init__(self, life: FileLife) -> None:
         self._life = life
-        self._blocks: dict[int, list[str]] = {}
-        self._surface = cache(_read_block)
 
     def of_end(self, offer: Offer) -> FileStep:
         steps = self._life.steps
@@ -112,29 +102,14 @@ class Blame:
         return [set(re.findall(r"\w+", text)) for text in changed]
 
     def _find(self, offer: Offer, steps_done: int) -> Offer | None:
-        """The name as it was then. Only the top-level blocks that hold it are read, and each only once."""
+        """The name as it was then."""
         path = self._life.steps[max(steps_done - 1, 0)].file.path
-        if steps_done not in self._blocks:
-            self._blocks[steps_done] = _top_level_blocks(self._versions[steps_done])
-        holding = (block for block in reversed(self._blocks[steps_done]) if offer.local[-1] in block)
-        return next(filter(None, (self._surface(path, block).get(offer.local) for block in holding)), None)
+        return self._versions[steps_done].find(path, offer.local)
 
     @cached_property
-    def _versions(self) -> list[Text]:
-        return list(self._life.versions())[::-1]
-
-
-def _top_level_blocks(text: Text) -> list[str]:
-    """A stretch of lines that no diff shows becomes one."""
-    lines: list[str] = []
-    for is_unseen, stretch in groupby(text, is_none):
-        lines += [_UNSEEN] if is_unseen else cast(Iterator[str], stretch)
-    return _BEFORE_TOP_LEVEL.split("\n".join(lines))
-
-
-def _read_block(path: str, block: str) -> _Surface:
-    text = [None if line == _UNSEEN else line for line in block.split("\n")]
-    return {offer.local: offer for offer in read_surface(path, text, is_for_users=False)}
+    def _versions(self) -> list[Version]:
+        read: ReadBlocks = {}
+        return [Version(text, read) for text in self._life.versions()][::-1]
 
 
 def _ends_name(step: FileStep, offer: Offer) -> bool:

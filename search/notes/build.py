@@ -8,7 +8,7 @@ from typing import NamedTuple
 from indexer.code.languages import language_of
 from indexer.index.interface import Index
 from indexer.index.packed_commit import files_at, paths_in
-from indexer.model import SHORTENED, Commit, Status
+from indexer.model import SHORTENED, Commit, Extent, Status
 from search.changes.per_commit import is_documentation
 from search.notes.audience import Audience, Audiences
 from search.notes.edits import find_edit_entries
@@ -68,7 +68,8 @@ class NotesBuilder:
                 kept.append(file)
             elif file.path in own_paths and self._is_wanted(file.path):
                 self._other_files[commit.repo, file.path] = audience
-        if any(not file.complete and file.stated_signs != "-" for file in kept):
+        may_hide_additions = any(not file.complete and file.stated_signs != "-" for file in kept)
+        if may_hide_additions or commit.extent == Extent.PARTIAL:
             self._cut_commits.add(commit.order)
         if kept:
             self._lives.add(commit._replace(files=(), copies=""), kept)

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from indexer.code.languages import language_of
-from indexer.index.interface import Index, Selection
+from indexer.index.interface import Index
 from indexer.index.packed_commit import paths_in
 from indexer.location import IndexAddress
 from search.api import History
@@ -14,6 +14,7 @@ from search.changes.listing import Changes
 from search.notes.build import SourceNotes
 from search.notes.family import Family, family_of
 from search.notes.period import Notes
+from search.query.filters import Filters
 from search.query.query import Query
 lazy from indexer.index.workers import count_cores, worker_map
 
@@ -23,7 +24,7 @@ _FEWEST_FILES = 100  # in those commits. A worker takes as long to start as read
 
 def shared_notes(history: History, changes: Changes, *, folded: bool) -> Notes:
     """The same as `changes.notes`."""
-    busy = _busy_families(history.index, changes.filters.period)
+    busy = _busy_families(history.index, changes.filters)
     handed_out = busy[1 : count_cores()] if busy[1:] and not changes.query.limit else []
     if not handed_out:
         return changes.notes(folded=folded)
@@ -36,14 +37,17 @@ def shared_notes(history: History, changes: Changes, *, folded: bool) -> Notes:
     return changes.join(by_family, documentation, folded=folded)
 
 
-def _busy_families(index: Index, period: Selection) -> list[Family]:
+def _busy_families(index: Index, filters: Filters) -> list[Family]:
     """The busiest first, going by the newest commits."""
+    period = filters.period
     if index.totals(period).commits < _FEWEST_COMMITS:
         return []
     paths = (
         path for commit in islice(index.candidates(period), _FEWEST_COMMITS) for path in paths_in(commit)
     )
-    counts = Counter(family_of(path) for path in paths if language_of(path).interface)
+    counts = Counter(
+        family_of(path) for path in paths if language_of(path).interface and filters.admits_path(path)
+    )
     return [family for family, files in counts.most_common() if files >= _FEWEST_FILES]
 
 

@@ -14,6 +14,7 @@ from indexer.code.declarations import (
     declarations_in_file,
     end_of,
     find_declarations,
+    is_top_level,
 )
 from indexer.code.languages import Language, language_of, module_of
 from search.notes.signature import CALLABLES, read_signature
@@ -198,7 +199,7 @@ def _as_hunks(text: Text) -> Iterator[tuple[int, str]]:
         if line is None:
             is_after_gap = True
             continue
-        is_hint = type(line) is Hint
+        is_hint = isinstance(line, Hint)
         if not (is_hint and line in hints):
             if is_after_gap or is_hint:
                 yield at, f"@@ -{at + 1},1 +{at + 1},1 @@ {heading}"
@@ -206,7 +207,7 @@ def _as_hunks(text: Text) -> Iterator[tuple[int, str]]:
         if is_hint:
             hints.add(line)
         is_after_gap = is_hint
-        if line[:1].isalpha():
+        if is_top_level(line):
             heading = line
 
 

@@ -31,6 +31,22 @@ class FileStep(NamedTuple):
     file: FileChange
 
 
+class _State(NamedTuple):
+    """A file at one time."""
+
+    text: Text
+    blob: str = ""
+    """Empty if it is unknown, or the text mixes branches."""
+    is_aligned: bool = True
+    """Each line is at its true number, since no diff was missing."""
+
+    def is_base_of(self, file: FileChange) -> bool:
+        """Whether the diff's line numbers are surely those of this text."""
+        if not self.text or not file.hunks:
+            return self.is_aligned or not self.text
+        return self.is_aligned and bool(file.old_blob) and self.blob in ("", blob_key(file.old_blob))
+
+
 @dataclass(eq=False)
 class FileLife:
     """One file's way through the period, across renames. A path is empty where the file does not exist."""
@@ -39,16 +55,16 @@ class FileLife:
     old_path: str
     path: str = ""
     steps: list[FileStep] = field(default_factory=list)
-    text: Text = field(default_factory=list)
+    state: _State = field(default_factory=lambda: _State([]))
     """At the end, once `rebuild_texts` has run."""
     _start: Text | None = None
     """Before the period, if all of it is known."""
     _blobs: set[str] = field(default_factory=set)
-    _blob: str = ""
-    """That of the text, unless it mixes branches."""
-    _is_aligned: bool = True
-    """Each line is at its true number, since no diff was missing."""
     _rebased: set[FileChange] = field(default_factory=set)
+
+    @property
+    def text(self) -> Text:
+        return self.state.text
 
     def has_step_in(self, commit: Commit) -> bool:
         return any(step.commit is commit for step in self.steps)
@@ -62,43 +78,39 @@ class FileLife:
         first = next((file.old_blob for _, file in self.steps if file.old_blob), "")
         blob = first or next((file.new_blob for file in reversed(diffs) if file.new_blob), "")
         chain = _chain_to(blob, diffs) if blob else diffs
-        self._apply_all(chain, [])
-        is_whole = _has_hash(self.text, blob)
-        if len(chain) < len(diffs) and not is_whole:
-            self._apply_all(diffs, [])
-            if not (is_whole := _has_hash(self.text, blob)):
-                self._apply_all(chain, _namespaces_of(self.text))
-        self._blob, self._blobs = blob_key(blob), {blob_key(blob)} - {""}
-        self._is_aligned |= is_whole
-        self._start = self.text if is_whole else None
+        attempts = [chain] if len(chain) == len(diffs) else [chain, diffs]
+        for attempt in attempts:
+            self._apply_all(attempt, [])
+            if _has_hash(self.text, blob):
+                self._start = self.text
+                break
+        if self._start is None and len(attempts) > 1:
+            self._apply_all(chain, _namespaces_of(self.text))
+        self.state = _State(self.text, blob_key(blob), self.state.is_aligned or self._start is not None)
+        self._blobs = {blob_key(blob)} - {""}
 
     def _apply_all(self, diffs: list[FileChange], text: Text) -> None:
-        self.text, self._blobs, self._blob, self._is_aligned = text, set(), "", True
+        self.state, self._blobs = _State(text), set()
         for file in diffs:
-            self.apply(file, [] if file.status == Status.ADDED and not file.copied_from else self.text)
+            is_new = file.status == Status.ADDED and not file.copied_from
+            self.apply(file, _State([]) if is_new else self.state)
 
-    def apply(self, file: FileChange, base: Text) -> None:
+    def apply(self, file: FileChange, base: _State) -> None:
         """A merge has no diff, so the diffs of all branches go into one text."""
-        old_blob, lines = blob_key(file.old_blob), file.hunks.split("\n")
-        is_merge = file.hunks.startswith(_MERGE_HEADER)
-        follows = not file.hunks or (bool(old_blob) and self._blob in ("", old_blob))
-        self._is_aligned = not is_merge and (not base or (self._is_aligned and follows))
-        if is_merge:
-            self.text, self._blob = patch(base, _result_of_merge(lines)).new, blob_key(file.new_blob)
-        elif (
-            file.status in (Status.ADDED, Status.REMOVED)
-            or old_blob == self._blob
-            or old_blob not in self._blobs
-        ):
-            self.text = (
-                [] if file.status == Status.REMOVED else patch(base, lines, is_aligned=self._is_aligned).new
-            )
-            self._blob = blob_key(file.new_blob) or self._blob
-        else:
-            self.text, self._blob = rebase(base, lines), ""
+        old_blob, new_blob, lines = blob_key(file.old_blob), blob_key(file.new_blob), file.hunks.split("\n")
+        is_of_other_branch = old_blob != base.blob and old_blob in self._blobs
+        if file.hunks.startswith(_MERGE_HEADER):
+            self.state = _State(patch(base.text, _result_of_merge(lines)).new, new_blob, is_aligned=False)
+        elif file.status == Status.REMOVED:
+            self.state = _State([], base.blob, is_aligned=file.complete and base.is_base_of(file))
+        elif is_of_other_branch and file.status != Status.ADDED:
+            self.state = _State(rebase(base.text, lines), is_aligned=False)
             self._rebased.add(file)
-        self._is_aligned &= file.complete
-        self._blobs.update(filter(None, (old_blob, blob_key(file.new_blob))))
+        else:
+            is_aligned = base.is_base_of(file)
+            text = patch(base.text, lines, is_aligned=is_aligned).new
+            self.state = _State(text, new_blob or base.blob, is_aligned and file.complete)
+        self._blobs.update(filter(None, (old_blob, new_blob)))
 
     def versions(self) -> Iterator[Text]:
         """Newest first: after each step, and at last before them all."""
@@ -109,12 +121,10 @@ class FileLife:
                 pass  # the diffs of its branches undo it
             elif file in self._rebased:
                 text = rebase(text, _undoing(file.hunks))
+            elif file.status == Status.ADDED:
+                text = []
             else:
-                text = (
-                    []
-                    if file.status == Status.ADDED
-                    else patch(text, _undoing(file.hunks), is_aligned=self._is_aligned).new
-                )
+                text = patch(text, _undoing(file.hunks), is_aligned=self.state.is_aligned).new
             yield text
 
     def old_text(self) -> Text:
@@ -170,7 +180,7 @@ class FileLives:
                 ]
             )
         for turn in self._turns:
-            bases = [source.text if source else [] for _, _, source in turn]
+            bases = [source.state if source else _State([]) for _, _, source in turn]
             for (life, file, _), base in zip(turn, bases, strict=True):
                 life.apply(file, base)
 

@@ -127,8 +127,8 @@ class CommitRange:
         """Its commits that are known only as the parents of others, so that nothing of them is searched."""
         if index.totals(Selection([self.terms])).commits >= len(self.terms):
             return
-        names = index.vocabulary(Field.NAME)
         for known in self._revisions:
+            names = index.vocabulary(Field.NAME, name_term(known.repo, ""))
             members = self.members[known.repo]
             if absent := {digits for digits in members if name_term(known.repo, digits) not in names}:
                 branch = known.branch_with(absent)

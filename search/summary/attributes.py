@@ -18,8 +18,9 @@ def with_life_as_attribute(main_line: MainLine, subject: Subject) -> Subject:
     found, file = definition.declaration, definition.last_edit.file
     if language_of(file.path).interface is not PYTHON or not found.scope or file.status == Status.REMOVED:
         return subject
-    # An attribute cannot be set while a property has its name, so the diff that replaces one shows it.
-    if found.kind == Kind.METHOD and f"self.{found.name}" not in file.hunks:
+    # Without a setter, nothing could assign to a property before, so the diff that replaces it shows that.
+    signs = (f"self.{found.name}", f"@{found.name}.setter")
+    if found.kind == Kind.METHOD and not any(sign in file.hunks for sign in signs):
         return subject
     owner = found.scope[-1]
     versions = file_history(main_line, definition.repo, file.path, None)

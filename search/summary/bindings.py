@@ -10,6 +10,7 @@ from indexer.index.packed_commit import files_at
 from indexer.index.words import split_name
 from indexer.model import Commit
 from search.summary.file_history import file_history, last_stay
+from search.summary.file_text import Hint, Text
 from search.summary.main_line import MainLine
 from search.summary.names import Parts
 from search.summary.places import declaring_paths, files_named
@@ -72,12 +73,17 @@ def while_listed(main_line: MainLine, star: StarImport, name: str) -> StarImport
     versions = file_history(main_line, star.repo, path, None) if path else []
     if not versions:
         return None if name.startswith("_") else star
-    stay = last_stay(versions, (name, "__all__"), lambda text: is_offered_to_star(text, name))
+    stay = last_stay(versions, (name, "__all__"), lambda text: is_offered_to_star(_marked(text), name))
     if not stay:
         return None
     start = max(filter(None, (star.start, stay.start)), key=lambda commit: commit.order, default=None)
     end = min(filter(None, (star.end, stay.end)), key=lambda commit: commit.order, default=None)
     return None if start and end and start.order >= end.order else star._replace(start=start, end=end)
+
+
+def _marked(text: Text) -> Text:
+    """Unseen lines may follow a hint."""
+    return [part for line in text for part in ((line, None) if isinstance(line, Hint) else (line,))]
 
 
 def as_offered_by(star: StarImport, defined: Subject, name: str) -> Subject | None:

@@ -7,6 +7,8 @@ from itertools import compress, pairwise
 from typing import NamedTuple
 lazy from difflib import SequenceMatcher  # few searches get here
 
+from indexer.code.declarations import is_top_level
+
 Text = list[str | None]
 """None is a line that no diff has shown."""
 
@@ -155,8 +157,8 @@ def _best_place(text: Text, shown: list[str], expected: int) -> int:
 
 def _drop_hints(text: Text, shown: list[str]) -> None:
     """Those whose true place is now known. They would outlast an edit of that line."""
-    top_level = [line for line in shown if line[:1].isalpha()]
-    for at in [at for at, line in enumerate(text) if type(line) is Hint] if top_level else ():
+    top_level = [line for line in shown if is_top_level(line)]
+    for at in [at for at, line in enumerate(text) if isinstance(line, Hint)] if top_level else ():
         if any(line.startswith(text[at] or "") for line in top_level):
             text[at] = None
 
@@ -174,7 +176,7 @@ def _put_heading(text: Text, start: int, done: int, heading: str) -> None:
         line = text[at]
         if line is None:
             gap = at if gap is None else gap
-        elif line[:1].isalpha():
+        elif is_top_level(line):
             if line.startswith(heading):
                 return
             break

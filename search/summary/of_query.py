@@ -88,9 +88,13 @@ class QuerySummary:
             return lookups
         return [*self._declaration_lookups(), *self._body_lookups(), *mentions]
 
+    @property
+    def shapes_history(self) -> bool:
+        """A bare name stands on its declaration's line, where any search finds it."""
+        return len(parse_name(self._text)) > 1 or self._query.body
+
     def _declaration_lookups(self) -> list[Lookup]:
-        """For a qualified name. A bare one stands on its declaration's line, where any search finds it."""
-        if len(parse_name(self._text)) < 2 and not self._query.body:
+        if not self.shapes_history:
             return []
         lookups: list[Lookup] = []
         if files := {path for subject in self._of_name for path in subject.files}:

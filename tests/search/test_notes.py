@@ -12,6 +12,10 @@ from tests.support.mails import commit_mail, cut_before, file_diff
 from tests.support.repository import Repository
 
 BODY = "".join(f"    part_{number} = measure(size, {number})\n" for number in range(12))
+LOOK_ALIKES = (
+    "    def run(self):\n        wait(\n            self.limit, timeout=3\n        )\n"
+    "    class Inner:\n        def __init__(self):\n            self.depth = 3\n"
+)
 JAVA = "src/main/java/org/example/Gear.java"
 
 
@@ -202,6 +206,11 @@ STORIES = {
         {"w/g.py": "class Gear:\n    def reset(self):\n        self.size, self.turns = 1, 0\n"},
         ["Other changes (1)", "property w.g.Gear.size: is now set on self"],
     ),
+    "an argument, or a nested class's attribute, keeps no field alive": (
+        {"w/g.py": f"class Gear:\n    limit = 1\n    depth = 2\n{LOOK_ALIKES}"},
+        {"w/g.py": f"class Gear:\n{LOOK_ALIKES}"},
+        ["Breaking changes (2)", "w.g.Gear.depth removed", "w.g.Gear.limit removed"],
+    ),
     "Go and Rust": (
         {
             "gears/g.go": "func Turn(n int) {\n}\nfunc turn() {\n}\n",
@@ -371,3 +380,23 @@ def test_workers_give_the_notes_that_one_process_does(dsearch, tmp_path, monkeyp
         alone = history.changes(Query(range="v2.0")).notes()
         assert sharing.shared_notes(history, history.changes(Query(range="v2.0")), folded=True) == alone
     assert {entry.path for entry in alone.entries} == old.keys()
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (
+            "w/g.py",
+            'class G:\n    a = """\n\ndef main():\n"""\n    def build(self@):\n        #\n',
+        ),
+        ("w/g.h", header("  int a;", "", "/*! Builds. */", "  void build(int self@) {", "    #", "  }")),
+    ],
+)
+def test_text_at_the_margin_of_a_class_does_not_mislead_the_blame(dsearch, tmp_path, path, text):
+    more = ", more" if path.endswith(".py") else ", int more"
+    texts = (
+        text.replace("@", added).replace("#", body)
+        for added, body in (("", "x"), (more, "x"), (more, "more"))
+    )
+    dsearch("fill", "--all", release(tmp_path / "clone", *({path: one} for one in texts)).folder)
+    assert re.search(r"\(#1\)\n  method .*build: parameter more added", dsearch("changes", "v2.0").stdout)

@@ -233,6 +233,7 @@ CART = "class Base:\n{}    a = 1\n    b = 2\n    c = 3\n\n\nclass Cart(Base):\n 
 SIZE = "    def size(self): pass\n"
 PROPERTY = "class Cart:\n    @property\n    def size(self):\n        return 1\n"
 ATTRIBUTE = "class Cart:\n    def __init__(self):\n        self.size, self.load = 1, 0\n"
+PADDING = "        pass\n" * 9
 # Each story is a list of commits, which write files or, with None, delete them.
 STORIES = {
     "an import becomes a star": (
@@ -257,6 +258,22 @@ STORIES = {
     "a computed list of exports may hold the name": (
         [{"pkg/a.py": f"__all__ = ['x']\n{LOAD}__all__ += more\n", "pkg/__init__.py": "from .a import *\n"}],
         "pkg.load_gears",
+        ("present", None, None),
+    ),
+    "an empty list of exports is filled elsewhere": (
+        [
+            {"pkg/a.py": f"__all__ = []\n@export\n{LOAD}", "pkg/__init__.py": "from .a import *\n"},
+            {"pkg/a.py": None},
+        ],
+        "pkg.load_gears",
+        ("removed", 1, None),
+    ),
+    "a property with a setter gives way to the attribute that it wrapped": (
+        [
+            {"pkg/a.py": ATTRIBUTE + PADDING + "    @size.setter\n    def size(self, new): pass\n"},
+            {"pkg/a.py": ATTRIBUTE + PADDING},
+        ],
+        "pkg.a.Cart.size",
         ("present", None, None),
     ),
     "a property becomes an attribute": (
