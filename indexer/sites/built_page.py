@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -37,6 +38,7 @@ _SYNOPSIS_CHARACTERS = 200
 _SENTENCE_WORDS = 6
 _MOST_COMPARED = 200
 _MOST_ALIGNED = 2000
+_REMEMBERED, _LONGEST_REMEMBERED = 2000, 4000
 
 
 class ReadLine(NamedTuple):
@@ -48,6 +50,11 @@ class ReadLine(NamedTuple):
     """What it is compared by."""
     mark: str
     is_listing: bool = False
+
+
+class _Stretch(NamedTuple):
+    paragraphs: list[Paragraph]
+    ends_in_code: bool
 
 
 def compare_built_page(file: FileChange, revision: str) -> list[ReadLine]:
@@ -127,11 +134,21 @@ def _read_side(lines: Sequence[str], side: str) -> Iterator[Paragraph]:
             yield from (_clipped_paragraph("" if is_in_code else line[1:-1]) for line in stretch)
         else:
             markup = "\n".join([line[1:] for line in stretch])
-            yield from read_paragraphs(markup, is_start=is_start)
-            is_in_code = ends_in_code(markup)
+            read = _read_short_stretch if len(markup) < _LONGEST_REMEMBERED else _read_stretch
+            paragraphs, is_in_code = read(markup, is_start)
+            yield from paragraphs
         is_start = False
 
 
+def _read_stretch(markup: str, is_start: bool) -> _Stretch:
+    return _Stretch(read_paragraphs(markup, is_start=is_start), ends_in_code(markup))
+
+
+# The pages of a site share their menus, and a deploy removes the lines that the last one added.
+_read_short_stretch = lru_cache(_REMEMBERED)(_read_stretch)
+
+
+@lru_cache(_REMEMBERED)
 def _clipped_paragraph(visible: str) -> Paragraph:
     whole_tags = re.sub(r"<[^<>]*$|&#?\w*$", "", visible)
     parts = read_paragraphs(whole_tags, is_start=False)
@@ -140,7 +157,8 @@ def _clipped_paragraph(visible: str) -> Paragraph:
 
 
 def _key(paragraph: Paragraph) -> str:
-    text = _LABELLED_DATE.sub(r"\1", paragraph.text)
+    has_year = "20" in paragraph.text
+    text = _LABELLED_DATE.sub(r"\1", paragraph.text) if has_year else paragraph.text
     return f"{text}\t{' '.join(paragraph.targets)}" if paragraph.targets else text
 
 

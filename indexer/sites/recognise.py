@@ -4,6 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+import re2
+
 from indexer.model import Commit, FileChange, Role
 from indexer.sites.generators import GENERATORS
 from indexer.sites.rules import Generator, Sites
@@ -12,6 +14,8 @@ HTML = (".html", ".htm", ".xhtml")
 MARKUP = (*HTML, ".svg")
 _TEMPLATE_FOLDER = re.compile(r"/_?(?:templates?|layouts|includes|themes?)/")
 _TEMPLATE_SIGNS = ("{% ", "{%- ", *(sign for generator in GENERATORS for sign in generator.template_signs))
+# RE2 looks for all of them in the time that Python takes for two.
+_ANY_SIGN = re2.compile("|".join(re2.escape(sign) for one in GENERATORS for sign in one.signs).encode())
 _MAY_BE_GENERATED = (*HTML, *{ending for generator in GENERATORS for ending in generator.endings})
 _OWN_FILES = [
     (re.compile(path), generator, role) for generator in GENERATORS for path, role in generator.files.items()
@@ -61,9 +65,10 @@ def _page_origin(file: FileChange, around: list[Generator]) -> Origin | None:
     path = f"/{file.path}"
     if not path.endswith(HTML) or _is_template(file):
         return None
+    may_be_signed = _ANY_SIGN.search(file.hunks.encode()) is not None
     for generator in GENERATORS:
         is_in_its_site = bool(around) and generator is around[0]
-        if generator.writes_html and (is_in_its_site or generator.signed(file)):
+        if generator.writes_html and (is_in_its_site or (may_be_signed and generator.signed(file))):
             return Origin(generator, _page_role(path, tuple(generator.roles.items())))
     return None
 

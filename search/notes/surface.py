@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 
 from indexer.code.c_family import C
 from indexer.code.declarations import (
+    HIDDEN,
     Declaration,
     Kind,
     declarations_in_file,
@@ -113,6 +114,8 @@ def read_surface(path: str, text: Text, *, is_for_users: bool, is_stripped: bool
     offers: dict[tuple[Parts, Parts], Offer] = {}
     declarations = _declarations(path, text, is_stripped)
     for found in _naming(text, declarations) if language.rules is C else declarations:
+        if language.file_is_module and found.scope == (HIDDEN,) and found.kind not in _FUNCTIONS:
+            continue  # below a heading such as `def wrap(cls):`, it is more likely a local
         local = (*found.scope, found.name)
         parent = offers.get((found.namespace, found.scope), file)
         offer = Offer(

@@ -45,18 +45,21 @@ class TextMatcher:
         self._pieces = re.split(r"\*+", text) if self._wild else text.split()
         self._starts_word, ends_word = (edge.isascii() and joins_word(edge) for edge in (text[0], text[-1]))
         self._end = r"\b" if ends_word else ""
-        source = (
-            _wildcard_pattern(self._pieces) if self._wild else r"(?u:\s)++".join(map(re.escape, self._pieces))
-        )
-        if text.isascii() and not self._wild:
-            # Most false starts then never reach `spans`' own loop.
-            start = rf"(?:\b|{_AFTER_ESCAPE})" if self._starts_word else ""
-            source = start + source + self._end
+        source = _wildcard_pattern(self._pieces) if self._wild else self._literal_pattern()
         # With ASCII rules for ASCII text, lower-casing bytes is all the folding that a quick test needs.
         flags = (re.ASCII if text.isascii() else 0) | (0 if case_sensitive else re.IGNORECASE)
         self._pattern = re.compile(source, flags)
         longest = max(self._pieces, key=len)
         self._anchor = longest if case_sensitive else fold(longest)
+
+    def _literal_pattern(self) -> str:
+        first, *others = map(re.escape, self._pieces)
+        if self._starts_word and self._text.isascii():
+            # Most false starts then never reach `spans`' own loop. Looking back only after the word has
+            # matched is several times as quick as looking at each character.
+            after_escape = "|".join(f"(?<={escape}{first})" for escape in ESCAPES)
+            first += rf"(?:(?<!\w{first})|{after_escape})"
+        return r"(?u:\s)++".join([first, *others]) + (self._end if self._text.isascii() else "")
 
     @cached_property
     def prefilter(self) -> Prefilter | None:

@@ -400,3 +400,10 @@ def test_text_at_the_margin_of_a_class_does_not_mislead_the_blame(dsearch, tmp_p
     )
     dsearch("fill", "--all", release(tmp_path / "clone", *({path: one} for one in texts)).folder)
     assert re.search(r"\(#1\)\n  method .*build: parameter more added", dsearch("changes", "v2.0").stdout)
+
+
+def test_a_late_start_takes_no_local_for_a_member(dsearch, tmp_path):
+    old = f"def wrap(cls):\n{BODY}"
+    made = release(tmp_path / "clone", {"w/g.py": old}, {"w/g.py": f"{old}    slots = []\n"})
+    dsearch.load(list(history_as_mails(made.folder, "HEAD", "widgets"))[-1])
+    assert dsearch("changes", exits=1).stdout.startswith("No change")
