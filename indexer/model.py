@@ -127,6 +127,8 @@ class FileChange(NamedTuple):
     hunks: str = ""
     """Unified hunks. Every line starts with `@`, `+`, `-`, a blank or a backslash, or is empty."""
     rendering: Rendering | None = None
+    source_ending: str = ""
+    """For a diffstat's row that is shortened within a rename or copy: what is left of the old path."""
 
     @property
     def has_no_diff(self) -> bool:

@@ -11,6 +11,7 @@ from indexer.model import SHORTENED, FileChange, Status
 
 _AMOUNT = re.compile(r" *+(?:(\d{1,9})(?: (\+*+)(-*+))?|Bin(?: (\d+) -> (\d+) bytes)?) *")
 _BRACED_RENAME = re.compile(r"([^{]*+)\{(.*?) => ([^}]*+)\}(.*)")
+_CUT_RENAME = re.compile(r"\.\.\.(?:(?P<old>[^{} ]*+) => )?[^{}]*+\}(?P<shared>/[^{}]++)")
 # Rows of `--name-status`, which `--raw` starts with modes and blobs, and of `--numstat`.
 _STATUS_ROW = re.compile(r"(?::++[0-7]{6} [0-9a-f. ]++)?([ACDMRTUX]++)\d{0,3}\t(?:([^\t]++)\t)?([^\t]++)")
 _NUMBER_ROW = re.compile(r"(?:(\d{1,9})\t(\d{1,9})|-\t-)\t([^\t]++)")
@@ -27,6 +28,7 @@ class StatRow(NamedTuple):
     same_size: bool = False
     status: Status = Status.LISTED
     signs: str = ""
+    source_ending: str = ""
 
     def as_file(self) -> FileChange:
         is_copy = self.status == Status.ADDED
@@ -40,6 +42,7 @@ class StatRow(NamedTuple):
             same_size=self.same_size,
             stated_signs=self.signs,
             complete=False,
+            source_ending=self.source_ending,
         )
 
 
@@ -84,7 +87,15 @@ def parse_row(line: str) -> StatRow | None:
     lines = int(found[1]) if found[1] else None
     signs = (found[2] or "")[:1] + (found[3] or "")[:1]
     same_size = found[4] is not None and found[4] == found[5]
-    return StatRow(path, old_path, lines, binary=lines is None, same_size=same_size, signs=signs)
+    ending = "" if old_path else _source_ending(name.strip())
+    return StatRow(path, old_path, lines, lines is None, same_size, signs=signs, source_ending=ending)
+
+
+def _source_ending(name: str) -> str:
+    """`.../old => new}/b/c.py` gives `.../old/b/c.py`. A file's name alone would fit too many others."""
+    found = _CUT_RENAME.fullmatch(name) if "}" in name else None
+    ending = ((found["old"] or "") + found["shared"]).replace("//", "/") if found else ""
+    return SHORTENED + ending if ending.count("/") > 1 else ""
 
 
 def parse_tabbed_rows(text: str) -> list[StatRow]:

@@ -149,7 +149,7 @@ def find_all_terms(commit: Commit, facts: Facts) -> dict[Field, set[bytes]]:
     return {
         Field.CHANGED: changed_terms,
         Field.NOISE: find_terms("\n".join(noise - changed)) - changed_terms if noise else set(),
-        Field.PATH: _terms(paths),
+        Field.PATH: _terms([*paths, *(file.source_ending for file in commit.files)]),
         Field.ENDING: _terms(map(path_ending, paths)),
         Field.NAME: _terms([name_term(commit.repo, commit.hash)]),
         Field.KIND: _terms(_kinds(commit, facts)),

@@ -166,7 +166,7 @@ class PackedFiles(Sequence[FileChange]):
 
 
 def _source(file: FileChange) -> str | None:
-    return file.old_path or file.copied_from or None
+    return file.old_path or file.copied_from or file.source_ending or None
 
 
 def _in_blocks(files: Sequence[FileChange]) -> Iterator[list[FileChange]]:

@@ -106,6 +106,8 @@ def _describe_gap(doubt: Doubt) -> str:
     name = file.path.rpartition("/")[2]
     if file.hunks:
         return f"the mail shows only part of the change to {name}"
+    if file.path == file.source_ending:
+        return f"the commit moves or copies a file {file.path}, but its mail cuts the path short"
     did = {"-": "only removes", "+": "only adds"}.get(file.stated_signs, "changes")
     amount = counted(file.stated_lines, "line") if file.stated_lines is not None else "lines"
     return f"the commit {did} {amount} of {name}, but its mail lacks that diff"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from indexer.index.interface import AnyOf, Field
 from indexer.index.packed_commit import files_at
-from indexer.model import SHORTENED, Commit, FileChange, Status
+from indexer.model import SHORTENED, Commit, FileChange, Status, same_path
 from search.summary.subject import State
 
 _SHORTEST_TAIL = 20  # characters that a diffstat leaves of a path
@@ -70,6 +70,14 @@ class PathSet:
             for spelling in (file.old_path, file.path):
                 for path in self.spelled_as(spelling):
                     yield Mention(commit, file, path)
+            for path in self.spelled_as(file.source_ending):
+                if not same_path(file.path, path):  # the new path ends alike
+                    yield Mention(commit, _as_deletion(file), path)
+
+
+def _as_deletion(row: FileChange) -> FileChange:
+    """The row may have taken the file away. Nothing tells where to."""
+    return row._replace(path=row.source_ending, stated_signs="-", stated_lines=None)
 
 
 def path_terms(paths: Iterable[str]) -> AnyOf:

@@ -8,6 +8,7 @@ import pytest
 from bench.gitbox import history_as_mails
 from search import Summary
 from tests.support.command import pick
+from tests.support.mails import cut_before
 from tests.support.repository import Repository
 
 GEARS = '''\
@@ -515,3 +516,20 @@ def test_a_crate_is_no_part_of_a_python_package_of_its_name(dsearch):
     assert project.summary("pkg", columns=["path", "added_commit"]) == [
         ("python/pkg/__init__.py", commits[0])
     ]
+
+
+def test_a_move_whose_row_is_cut_short_leaves_no_name_surely_present(dsearch):
+    project = Project(dsearch)
+    old, new = (
+        "python/pkg/backend/cuda/codegen/gears.py",
+        "standalone/and/far/away/from/it/all/python/pkg_extra/backend/cuda/codegen/gears.py",
+    )
+    tell(project, [{old: GEARS, "python/pkg/other/gears.py": LOAD}, {old: None, new: GEARS}])
+    first, second = history_as_mails(project.folder, "main", "widgets")
+    assert b" ..." in second
+    dsearch.load(first, cut_before(second, "diff --git"))
+    move = project.git("rev-parse", "HEAD")
+    for name in ("pkg.backend.cuda.codegen.gears", "pkg.backend.cuda.codegen.gears.gear_ratio"):
+        assert project.summary(name) == [("unknown", move)]
+    assert "cuts the path short" in dsearch(name, "--summary").stdout
+    assert project.summary("pkg.other.gears") == [("present", None)]
