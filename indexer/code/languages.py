@@ -47,6 +47,10 @@ class Language(NamedTuple):
     interface: InterfaceRules | None = None
     """None if no user's code depends on such files."""
 
+    @property
+    def is_python(self) -> bool:
+        return self.interface is interfaces.PYTHON
+
 
 # Python
 

@@ -123,7 +123,11 @@ class RuleTable:
         self.code_heading = code_heading
         self._statement = statement
         # A line is met again on the diff's other side, and in each version of its file.
-        self.match = lru_cache(_REMEMBERED_LINES)(self._match)
+        self._remembered_match = lru_cache(_REMEMBERED_LINES)(self._match)
+
+    def match(self, line: str) -> Matched | None:
+        """A long line is not remembered: minified files would fill the memory."""
+        return self._remembered_match(line) if len(line) < _LONGEST_LINE else self._match(line)
 
     def _match(self, line: str) -> Matched | None:
         found = self._for_line.match(line)

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from indexer.code.declarations import Kind
-from indexer.code.interfaces import PYTHON
 from indexer.code.languages import language_of
 from indexer.code.python_names import sets_on_self
 from search.notes.differences import compare
@@ -178,7 +177,7 @@ def _imports_any(offer: Offer, names: list[Parts]) -> bool:
 
 
 def _is_now_attribute(offer: Offer, owner: Offer) -> bool:
-    is_python = language_of(owner.path).interface is PYTHON
+    is_python = language_of(owner.path).is_python
     return is_python and sets_on_self(owner.path, owner.text, owner.local[-1], offer.local[-1])
 
 

@@ -7,7 +7,6 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from indexer.code.declarations import Kind
-from indexer.code.interfaces import PYTHON
 from indexer.code.languages import language_of, module_of
 from search.notes.surface import MODULE, Offer
 from search.summary.bindings import absolute_target
@@ -19,7 +18,7 @@ _STAR_IMPORT = re.compile(r"\nfrom ([\w.]+) import \*")
 
 @lru_cache(maxsize=1)  # names come file by file
 def is_private_module(path: str) -> bool:
-    return language_of(path).interface is PYTHON and any(part.startswith("_") for part in module_of(path))
+    return language_of(path).is_python and any(part.startswith("_") for part in module_of(path))
 
 
 def package_files(path: str) -> Iterator[str]:

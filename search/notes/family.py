@@ -3,7 +3,6 @@
 from enum import Enum, auto
 
 from indexer.code.c_family import C
-from indexer.code.interfaces import PYTHON
 from indexer.code.languages import language_of
 
 
@@ -15,6 +14,6 @@ class Family(Enum):
 
 def family_of(path: str) -> Family:
     language = language_of(path)
-    if language.interface is PYTHON:
+    if language.is_python:
         return Family.PYTHON
     return Family.C if language.rules is C else Family.OTHERS

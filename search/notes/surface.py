@@ -52,7 +52,8 @@ class Offer:
         """False if only a hunk's header names it, which tells neither its signature nor when it came."""
         if not self.declarations or not isinstance(line := self.text[self.declarations[0].line], Hint):
             return True
-        following = self.text[self.declarations[0].line + 1 :][:1]
+        below = self.declarations[0].line + 1
+        following = self.text[below : below + 1]
         starts_in_parameters = language_of(self.path).starts_in_parameters
         return bool(starts_in_parameters and any(starts_in_parameters(line, one or "") for one in following))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from indexer.code.declarations import HIDDEN, Declaration, Kind
 from indexer.code.languages import language_of, module_of
@@ -47,7 +48,7 @@ def _is_reexport(path: str, found: Declaration) -> bool:
     if language_of(path).separator == "::":
         return True
     is_from_project = found.target.partition(".")[0] in ("", *module_of(path)[:1]) and "." in found.target
-    return "__init__." in path.rpartition("/")[2] and is_from_project and not found.name.startswith("_")
+    return is_from_project and not found.name.startswith("_") and PurePosixPath(path).stem == "__init__"
 
 
 def _is_used(text: Sequence[str | None], found: Declaration) -> bool:

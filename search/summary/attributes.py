@@ -1,7 +1,6 @@
 """A Python class's member that lost its declaration, but lives on as an attribute set on `self`."""
 
 from indexer.code.declarations import Kind
-from indexer.code.interfaces import PYTHON
 from indexer.code.languages import language_of
 from indexer.model import Status
 from search.summary.file_history import file_history, last_stay
@@ -16,7 +15,7 @@ def with_life_as_attribute(main_line: MainLine, subject: Subject) -> Subject:
     if subject.state != State.REMOVED or not (ended and definition and definition.last_edit):
         return subject
     found, file = definition.declaration, definition.last_edit.file
-    if language_of(file.path).interface is not PYTHON or not found.scope or file.status == Status.REMOVED:
+    if not language_of(file.path).is_python or not found.scope or file.status == Status.REMOVED:
         return subject
     # Without a setter, nothing could assign to a property before, so the diff that replaces it shows that.
     signs = (f"self.{found.name}", f"@{found.name}.setter")

@@ -76,9 +76,13 @@ def while_listed(main_line: MainLine, star: StarImport, name: str) -> StarImport
     stay = last_stay(versions, (name, "__all__"), lambda text: is_offered_to_star(_marked(text), name))
     if not stay:
         return None
-    start = max(filter(None, (star.start, stay.start)), key=lambda commit: commit.order, default=None)
+    start = _later(star.start, stay.start)
     end = min(filter(None, (star.end, stay.end)), key=lambda commit: commit.order, default=None)
     return None if start and end and start.order >= end.order else star._replace(start=start, end=end)
+
+
+def _later(one: Commit | None, other: Commit | None) -> Commit | None:
+    return max(filter(None, (one, other)), key=lambda commit: commit.order, default=None)
 
 
 def _marked(text: Text) -> Text:
@@ -92,7 +96,7 @@ def as_offered_by(star: StarImport, defined: Subject, name: str) -> Subject | No
         return None
     if star.start and defined.ended and defined.ended.order <= star.start.order:
         return None
-    added = max(filter(None, (star.start, defined.added)), key=lambda commit: commit.order, default=None)
+    added = _later(star.start, defined.added)
     offered = defined._replace(name=name, added=added)
     if star.end and not (is_gone(defined) and defined.ended and defined.ended.order <= star.end.order):
         binding = offered._replace(state=State.REMOVED, ended=star.end, doubts=(), later=(), lines=())

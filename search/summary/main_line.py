@@ -1,6 +1,6 @@
 """The commits that may decide a summary: those on each repository's default branch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from indexer.index.interface import Index, Prefilter, Selection
 from indexer.model import Commit
@@ -20,14 +20,11 @@ class MainLine:
     def commits(
         self,
         *selections: Selection,
-        excluding: Sequence[Selection] = (),
         oldest_first: bool = False,
         prefilter: Prefilter | None = None,
     ) -> Iterator[Commit]:
         narrowed = [selection.narrowed(self.filters.place_groups) for selection in selections]
-        found = self.index.candidates(
-            *narrowed, excluding=excluding, oldest_first=oldest_first, prefilter=prefilter
-        )
+        found = self.index.candidates(*narrowed, oldest_first=oldest_first, prefilter=prefilter)
         return filter(self._is_on_it, map(self._repositories.with_standing, found))
 
     def kept(self, commit: Commit) -> Commit:
